@@ -1,0 +1,1 @@
+"""What a text means, worked out on this machine."""

@@ -1,0 +1,1 @@
+"""Each provider's wire format, in and out, and nothing else."""

@@ -1,0 +1,1 @@
+"""The rules and the tables. Nothing here words a message or knows a vendor."""

@@ -1,0 +1,1 @@
+"""A fault from its report to its ending."""

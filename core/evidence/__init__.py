@@ -1,0 +1,1 @@
+"""The gate: no verified evidence, no resolved case."""

@@ -1,0 +1,1 @@
+"""Messages in and out: their types, the inbox, the outbox and the questions that we ask."""

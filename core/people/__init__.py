@@ -1,0 +1,1 @@
+"""Residents, crews and staff, and the addresses that they write from."""
