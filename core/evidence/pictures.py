@@ -24,7 +24,7 @@ from core.messaging.wire import Point
 LONG_SIDE = 1600
 MAX_PIXELS = 210_000_000  # a camera's JPEG, which decodes straight to as little as an eighth of its width
 MAX_PIXELS_DECODED_WHOLE = 52_000_000  # everything else; a phone's largest HEIC has 50 million
-COPY_DISTANCE = 8  # bits of the 64 in which a copy's fingerprint may differ
+COPY_DISTANCE = 6  # bits of the 64; copies differ by up to 4, and two stretches of plain road by as few as 8
 
 _TURN_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
