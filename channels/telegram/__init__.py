@@ -1,0 +1,5 @@
+"""Private chats with a Telegram bot."""
+
+from channels.telegram.adapter import TelegramAdapter
+
+__all__ = ["TelegramAdapter"]
