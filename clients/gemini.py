@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from google.genai import Client, types
 
 DEFAULT_MODEL = "gemini-3.8-flash"
-TIMEOUT_SECONDS = 12
+TIMEOUT_MILLISECONDS = 12_000
 
 INSTRUCTION = """\
 You check photos for a town, to tell whether a reported fault has been repaired.
@@ -76,7 +76,7 @@ class GeminiVision:
 
         options = types.HttpOptions(
             base_url=self._api_url,
-            timeout=TIMEOUT_SECONDS * 1000,
+            timeout=TIMEOUT_MILLISECONDS,
             retry_options=types.HttpRetryOptions(attempts=1),  # the caller schedules the retries
         )
         return Client(api_key=self._api_key, vertexai=False, http_options=options)

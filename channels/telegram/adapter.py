@@ -18,12 +18,11 @@ from telegram.error import InvalidToken
 
 from channels.adapter import BadSignature, Webhook
 from channels.parsing import header
-from channels.telegram.connection import TIMEOUT_SECONDS, Connection
+from channels.telegram.connection import TIMEOUT_SECONDS, TRANSFER_SECONDS, Connection
 from channels.telegram.updates import UPDATE_KINDS, read_update
 from core.messaging.wire import Abilities, Channel, Inbound, Outbound, Receipt, Rejected, Retryable, TooLarge
 
 API_URL = "https://api.telegram.org"
-TRANSFER_SECONDS = 30
 # Telegram allows more and longer buttons than a phone's screen shows well.
 ABILITIES = Abilities(text_length=4096, caption_length=1024, button_counts=range(1, 11), button_length=40)
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
@@ -64,12 +63,14 @@ class TelegramAdapter:
     def poll(self, offset: int | None, seconds: int) -> tuple[list[Inbound], int | None]:
         """Wait for messages. Store them before polling with the returned offset, which makes Telegram forget them."""
         query = urlencode({"offset": offset or 0, "timeout": seconds, "allowed_updates": json.dumps(UPDATE_KINDS)})
+        patience = seconds + TIMEOUT_SECONDS
 
         async def get_updates(bot: Bot) -> list[Numbered]:
             # Not Bot.get_updates, which fails a whole batch, for ever, on one update that it cannot parse.
-            return BATCH.validate_python(await bot.request.post(f"{bot.base_url}/getUpdates?{query}"))
+            batch = await bot.request.post(f"{bot.base_url}/getUpdates?{query}", read_timeout=patience)
+            return BATCH.validate_python(batch)
 
-        updates = self._connection.call(get_updates, seconds + TIMEOUT_SECONDS)
+        updates = self._connection.call(get_updates, patience)
         messages = [message for update in updates if (message := read_update(update.model_dump(), self._bot_id))]
         return messages, updates[-1].update_id + 1 if updates else offset
 

@@ -16,6 +16,7 @@ from core.messaging.wire import Retryable, SendFailure
 T = TypeVar("T")
 
 TIMEOUT_SECONDS = 10
+TRANSFER_SECONDS = 30
 KEPT_CONNECTIONS = 64
 
 
@@ -60,12 +61,12 @@ class BotThread:
             logging.getLogger(name).setLevel(logging.CRITICAL)
         request = HTTPXRequest(
             connection_pool_size=KEPT_CONNECTIONS,
-            # Each call has one deadline for all of its steps instead.
-            connect_timeout=None,
-            read_timeout=None,
-            write_timeout=None,
-            media_write_timeout=None,
-            pool_timeout=None,
+            # These bound each step of a request. The call as a whole has a deadline of its own.
+            connect_timeout=TIMEOUT_SECONDS,
+            pool_timeout=TIMEOUT_SECONDS,
+            write_timeout=TIMEOUT_SECONDS,
+            read_timeout=TRANSFER_SECONDS,
+            media_write_timeout=TRANSFER_SECONDS,
             httpx_kwargs={"follow_redirects": True},
         )
         self._bot = Bot(token, f"{api_url}/bot", f"{api_url}/file/bot", request=request, get_updates_request=request)
@@ -87,7 +88,7 @@ class BotThread:
         self._loop.close()
 
     async def _hang_up(self) -> None:
-        # Again and again, because the HTTP library can swallow a cancellation that comes while it connects.
+        # Until none is left, since a call may start tasks of its own or outlive one cancellation.
         while calls := asyncio.all_tasks() - {asyncio.current_task()}:
             for call in calls:
                 call.cancel()
