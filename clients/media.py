@@ -17,7 +17,10 @@ ENDPOINT_VARIABLES = ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")
 
 
 class MediaStore:
-    """A missing file is a FileNotFoundError, and any other failure of the store an OSError."""
+    """A missing file is a FileNotFoundError, and any other failure of the store an OSError.
+
+    obstore's threads do not survive a fork: a process that has read or written must not fork a child that does.
+    """
 
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)
