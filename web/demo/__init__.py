@@ -1,0 +1,1 @@
+"""The fictional town that a newcomer tries first."""
