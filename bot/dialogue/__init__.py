@@ -1,0 +1,1 @@
+"""What to do about a message: one module for each kind of talk."""

@@ -1,0 +1,46 @@
+"""What the dialogues have to say, beside the notices that the rules send."""
+
+from enum import StrEnum
+
+
+class Reply(StrEnum):
+    MENU = "menu"
+    NOT_UNDERSTOOD = "not_understood"
+    CANNOT_READ = "cannot_read"
+    PHOTO_LOST = "photo_lost"
+    STARTED = "started"
+    PERSON_ASKED_FOR = "person_asked_for"
+    NO_ALERTS = "no_alerts"
+    WHICH_LANGUAGE = "which_language"
+    LANGUAGE_SET = "language_set"
+    OLD_BUTTON = "old_button"
+    # Reporting a fault.
+    WHAT_PROBLEM = "what_problem"
+    WHICH_CATEGORY = "which_category"
+    WHERE = "where"
+    WHERE_AGAIN = "where_again"
+    CASE_OPENED = "case_opened"
+    CASE_STATUS = "case_status"
+    NO_CASES = "no_cases"
+    NOTE_PASSED_ON = "note_passed_on"
+    # Saying whether it is fixed.
+    CONFIRMATION_NOTED = "confirmation_noted"
+    CREW_SENT_BACK = "crew_sent_back"
+    DISPUTE_NOTED = "dispute_noted"
+    # Aid.
+    PLAN = "plan"
+    NO_PLAN = "no_plan"
+    NO_MORE = "no_more"
+    NO_AID_KNOWN = "no_aid_known"
+    # Crews.
+    CREW_MENU = "crew_menu"
+    NO_SUCH_JOB = "no_such_job"
+    WHICH_JOB = "which_job"
+    PHOTO_WANTED = "photo_wanted"
+    DONE_NOTED = "done_noted"
+    SHARE_NUMBER = "share_number"
+    JOINED = "joined"
+    NOT_ON_ROSTER = "not_on_roster"
+
+
+SOMETHING_ELSE = "something_else"  # the last option when we offer categories

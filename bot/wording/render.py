@@ -1,0 +1,50 @@
+"""An outbox row becomes a text, with buttons where the channel has them and digits where not."""
+
+from typing import NamedTuple
+
+from babel import Locale
+
+from bot.replies import Reply
+from bot.wording import labels
+from bot.wording.facts import Facts
+from bot.wording.texts import TEXTS, job_label
+from core.messaging.questions import Question, button_payload
+from core.messaging.splitting import utf16_length
+from core.messaging.wire import Abilities, Button
+from locales.catalogs import N_
+
+LONGEST_OPTION_IN_LINE = 14
+
+
+class Rendered(NamedTuple):
+    text: str
+    buttons: tuple[Button, ...] = ()
+    contact_button: str | None = None
+
+
+def render(kind: str, facts: Facts, question: Question | None, abilities: Abilities) -> Rendered:
+    wording = TEXTS[kind]
+    text = facts.fill(wording) if isinstance(wording, str) else wording(facts)
+    if kind == Reply.SHARE_NUMBER:
+        return Rendered(text, contact_button=facts.fill(N_("Share my number")))
+    if not question or not question.options:
+        return Rendered(text)
+
+    options = [option_label(kind, facts, option) for option in question.options]
+    if len(options) in abilities.button_counts and max(map(utf16_length, options)) <= abilities.button_length:
+        buttons = (Button(label, button_payload(question, number)) for number, label in enumerate(options, 1))
+        return Rendered(text, tuple(buttons))
+    between = " " if max(map(len, options)) <= LONGEST_OPTION_IN_LINE else "\n"
+    return Rendered(between.join([text, *(f"{number} {label}" for number, label in enumerate(options, 1))]))
+
+
+def option_label(kind: str, facts: Facts, option: str) -> str:
+    match kind:
+        case Reply.WHICH_JOB:
+            return job_label(facts, int(option))
+        case Reply.WHICH_LANGUAGE:
+            return (Locale.parse(option).get_display_name() or option).capitalize()
+        case Reply.WHICH_CATEGORY:
+            return facts.fill(labels.CATEGORY[option]).capitalize()
+        case _:
+            return facts.fill(labels.ANSWER[option])

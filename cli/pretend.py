@@ -1,0 +1,11 @@
+import click
+
+
+@click.command()
+def demo() -> None:
+    """TODO"""
+
+
+@click.command()
+def chat() -> None:
+    """TODO"""
