@@ -3,14 +3,7 @@ from contextlib import closing
 import pytest
 
 from channels.telegram import TelegramAdapter
-from tests.standins.providers import Providers
 from tests.standins.webhooks import BOT_TOKEN, WEBHOOK_SECRET
-
-
-@pytest.fixture
-def providers():
-    with Providers() as providers:
-        yield providers
 
 
 @pytest.fixture
