@@ -5,6 +5,6 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 
-def programme_offers(file: BinaryIO, *_: object) -> Iterator[tuple[int, str, str, list[str]]]:
+def programme_offers(file: BinaryIO, *_: object, **__: object) -> Iterator[tuple[int, str, str, list[str]]]:
     for entry in tomllib.load(file).values():
         yield 0, "gettext", entry["offers"], []

@@ -8,6 +8,10 @@ from typing import Any
 class WordlessFormatter(logging.Formatter):
     """An exception's message may quote what caused it, so a traceback shows only types and lines of code."""
 
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # another formatter may have left its own version there
+        return super().format(record)
+
     def formatException(self, ei: Any) -> str:  # noqa: N802
         error = ei[1]
         parts: list[str] = []

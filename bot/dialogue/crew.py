@@ -114,7 +114,7 @@ def _take_claim(turn: Turn, candidates: Sequence[Case], photo_ids: list[int]) ->
         turn.state.crew = CrewTalk(at=turn.tx.now, held_photo_ids=photo_ids)
         listed = [job.id for job in candidates[:MOST_JOBS_LISTED]]
         turn.ask(Reply.WHICH_JOB, list(map(str, listed)), cases=listed)
-        return None
+        return
     case = candidates[0]
     turn.state.crew = CrewTalk(at=turn.tx.now, job=case.id)
     if photo_ids and case.has_photo_proof:

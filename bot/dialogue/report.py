@@ -57,7 +57,7 @@ def file_abandoned(tx: Transaction, conversation_id: int) -> None:
     conversation = conversations.lock(tx, [conversation_id])[conversation_id]
     state = State.model_validate(conversation.state or {})
     if not (draft := state.draft):
-        return None
+        return
     if (left := draft.touched_at + ABANDONED_AFTER - tx.now) > timedelta():
         jobs.request(tx, JobKind.FILE_ABANDONED_DRAFT, conversation_id, left)
         return
@@ -103,7 +103,7 @@ def _advance(turn: Turn, draft: Draft) -> None:
     else:
         jobs.request(turn.tx, JobKind.FILE_ABANDONED_DRAFT, turn.conversation.id, ABANDONED_AFTER)
     if not turn.may_reply_idly():
-        return None
+        return
     if draft.choices:
         draft.question_id = turn.ask(Reply.WHICH_CATEGORY, [*draft.choices, SOMETHING_ELSE])
     elif not draft.category and not draft.words:

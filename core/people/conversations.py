@@ -49,7 +49,9 @@ _ADD_CONVERSATION = Upsert(
 )
 _IS_CREW = exists().where(crew_members.c.person_id == conversations.c.person_id)
 _LOCK = (
-    select(_IS_CREW.label("is_crew"), *columns([field.name for field in fields(Conversation)[1:]], conversations, people))
+    select(
+        _IS_CREW.label("is_crew"), *columns([field.name for field in fields(Conversation)[1:]], conversations, people)
+    )
     .join_from(conversations, people)
     .where(conversations.c.id.in_(bindparam("ids", expanding=True)))
     .order_by(conversations.c.id)
