@@ -9,7 +9,7 @@ from sqlalchemy import Column, Integer, Table, bindparam, delete, insert, select
 from core.storage.database import Queue, Transaction, View
 from core.storage.schema import Id, Moment, Word, columns, metadata
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=20)
 
 
 class JobKind(StrEnum):
@@ -44,6 +44,7 @@ _DUE = select(*columns(Job._fields, jobs)).where(jobs.c.due_at <= bindparam("now
 _ANY_DUE = _DUE.limit(1)
 _CLAIM = _DUE.limit(bindparam("most")).with_for_update(skip_locked=True)
 _CHANGE = update(jobs).where(jobs.c.id == bindparam("job_id"))
+_RENEW = _CHANGE.where(jobs.c.failures == bindparam("seen"))
 _FINISH = delete(jobs).where(jobs.c.id == bindparam("job_id"))
 
 
@@ -61,8 +62,13 @@ def claim(tx: Transaction, most: int) -> list[Job]:
     """If the worker dies, its jobs come due again when the lease runs out."""
     claimed = [Job._make(row) for row in tx.run(_CLAIM, now=tx.now, most=most)]
     for job in claimed:
-        tx.run(_CHANGE, job_id=job.id, due_at=tx.now + LEASE)
+        renew(tx, job)
     return claimed
+
+
+def renew(tx: Transaction, job: Job) -> None:
+    # A job that has failed since has set its own time.
+    tx.run(_RENEW, job_id=job.id, seen=job.failures, due_at=tx.now + LEASE)
 
 
 def finish(tx: Transaction, job: Job) -> bool:

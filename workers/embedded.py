@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 from core.storage.database import Queue, Wake
@@ -26,7 +27,11 @@ class EmbeddedWorkers:
             Queue.DISPATCH: self._sender.nudged,
             Queue.SLOW: self._slow_lane.nudged,
         }
-        steps = {Queue.INBOX: self._drain, Queue.OUTBOX: self._sender.step, Queue.SLOW: self._slow_lane.step}
+        steps: dict[Queue, Callable[[], None]] = {
+            Queue.INBOX: self._drain,
+            Queue.OUTBOX: partial(self._sender.run_until_idle, self._stopping.is_set),
+            Queue.SLOW: partial(self._slow_lane.run_until_idle, self._stopping.is_set),
+        }
         self._threads = [
             threading.Thread(target=self._serve, args=(queue, step), name=queue, daemon=True)
             for queue, step in steps.items()
@@ -60,10 +65,8 @@ class EmbeddedWorkers:
 
     def _serve(self, queue: Queue, step: Callable[[], None]) -> None:
         bell = self._bells[queue]
-        while bell.wait():
+        while not self._stopping.is_set() and bell.wait():
             bell.clear()
-            if self._stopping.is_set():
-                return
             try:
                 step()
             except Exception:

@@ -46,8 +46,10 @@ class Sender(Pump[Parcel, Outcome]):
         self._adapters = runtime.adapters
         self._share = share
 
-    def exchange(self, results: Sequence[Outcome], room: int) -> list[Parcel]:
+    def exchange(self, results: Sequence[Outcome], lingering: Sequence[Parcel], room: int) -> list[Parcel]:
         with self._runtime.database.write() as tx:
+            for parcel in lingering:
+                delivery.renew(tx, parcel.letter)
             for outcome in results:
                 _settle(tx, outcome)
             tx.flush()  # what those sends were holding back is now due

@@ -123,8 +123,10 @@ class SlowLane(Pump[Job, None]):
         super().__init__(THREADS)
         self._runtime = runtime
 
-    def exchange(self, results: Sequence[None], room: int) -> list[Job]:
+    def exchange(self, results: Sequence[None], lingering: Sequence[Job], room: int) -> list[Job]:
         with self._runtime.database.write() as tx:
+            for job in lingering:
+                jobs.renew(tx, job)
             return jobs.claim(tx, room)
 
     def work(self, item: Job) -> None:

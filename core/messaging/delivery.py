@@ -19,7 +19,7 @@ from core.storage.database import Queue, Transaction, View
 from core.storage.schema import columns
 from core.tasks import TaskKind
 
-LEASE = timedelta(seconds=22)  # longer than a send's time-outs; after a crash, this is how long the row waits
+LEASE = timedelta(seconds=20)  # after a crash, the time that a receipt has to show that no repeat is needed
 RESEND_AFTER_RECEIPT = timedelta(minutes=5)
 
 _RANK = {delivery: rank for rank, delivery in enumerate(Delivery)}
@@ -108,6 +108,10 @@ def lease(tx: Transaction, letter: Letter, text: str, photo_sha256: str | None) 
     if letter.question_id:
         # Stamped before the send, since the answer can arrive before the provider's own.
         questions.set_sent(tx, letter.question_id, tx.now)
+
+
+def renew(tx: Transaction, letter: Letter) -> None:
+    tx.run(_SETTLE, letter_id=letter.id, due_at=tx.now + LEASE)
 
 
 def hold(tx: Transaction, letter: Letter, until: datetime) -> None:

@@ -11,8 +11,10 @@ from core.messaging import delivery, outbox
 from core.messaging.delivery import Share
 from core.messaging.tables import outbox as outbox_table
 from core.people.tables import conversations
+from tests.programs import until
 from tests.standins import webhooks
 from tests.standins.webhooks import telegram_block, telegram_webhook, twilio_status
+from workers import pump
 from workers.drain import drain
 from workers.logs import WordlessFormatter
 
@@ -147,6 +149,21 @@ def test_a_send_in_flight_at_a_crash_is_repeated_within_thirty_seconds(town):
     assert resident.inbox == []
     town.wait(10)
     assert len(resident.inbox) == 1
+
+
+def test_a_slow_send_is_not_taken_for_a_crashed_one(town, clock, monkeypatch):
+    monkeypatch.setattr(pump, "RENEW_AFTER_SECONDS", 0)
+    resident = town.phone()
+
+    def dawdle(_sent):
+        for _ in range(3):
+            due_at = last_letter(town).due_at
+            clock.shift(15)
+            until(lambda due_at=due_at: (last_letter(town).due_at - due_at).seconds >= 14, "a longer lease", 5)
+
+    town.providers.before_answer = dawdle
+    resident.send("MENU")
+    assert (len(resident.inbox), last_letter(town).state) == (1, "sent")
 
 
 def test_a_receipt_spares_the_repeat(town):
