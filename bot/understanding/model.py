@@ -8,7 +8,7 @@ from typing import Final, Self
 import numpy as np
 from numpy.typing import NDArray
 
-FORMAT: Final = 1  # raise it with any change to features or training, so that stored models are trained again
+FORMAT: Final = 2  # raise it with any change to features or training, so that stored models are trained again
 
 Floats = NDArray[np.float32]
 
@@ -64,5 +64,4 @@ class Model:
     def margins(self, totals: Floats) -> Floats:
         """For each passage's totals, a margin on every head: about 1 for a clear yes and -1 for a clear no."""
         lengths = np.sqrt(np.maximum(totals[:, ENERGY:], 1e-3))
-        margins: Floats = totals[:, : len(self.heads)] / lengths + self.biases
-        return margins
+        return np.asarray(totals[:, : len(self.heads)] / lengths + self.biases, np.float32)

@@ -53,7 +53,7 @@ class PlaceFinder:
         self.prefixes = listed("prefixes")
         self.landmarks = listed("landmarks")
         self.directions = listed("directions")
-        self.ordinals = listed("ordinals")
+        self.names = listed("names")
         self.ordinal_endings = listed("ordinal_endings")
         self.prepositions = listed("prepositions")
         self.articles = listed("articles")
@@ -171,12 +171,14 @@ class _Scan:
     def _name_after(self, at: int) -> int | None:
         """The name that follows its kind: "calle 8", "avenida de los Insurgentes", "parque Lincoln"."""
         stop = None
+        before = at - 1 - (self._keys[at - 1] in self._lists.articles)
+        expects_name = at == 0 or self._keys[before] in self._lists.prepositions  # not "la calle parece un río"
         for word in range(at + 1, at + _LONGEST_NAME + 2):
             if not self._follows(word):
                 break
             if word == at + 1 and self._is_street_number(word) and self._keys[at] in self._lists.prefixes:
                 stop = word + 1
-            elif self._is_proper(word) or (self._is_distinct(word) and (stop or word == at + 1)):
+            elif self._is_proper(word) or (self._is_distinct(word) and (stop or (word == at + 1 and expects_name))):
                 if stop and not self._is_capitalised(word) and (self._is_capitalised(stop - 1) or word > at + 2):
                     break
                 stop = word + 1
@@ -249,7 +251,7 @@ class _Scan:
         return None
 
     def _with_landmark_before(self, place: Place, floor: int) -> Place:
-        """ "By the library on 5th St" says where on the street. In "the park on 5th St is filthy" it is the subject."""
+        """Keep the landmark of "by the library on 5th St", but not the subject of "the park on 5th St is dirty"."""
         lists, keys, first = self._lists, self._keys, place.span.first
         if first - 4 < floor or place.precision is Precision.ADDRESS:
             return place
@@ -317,6 +319,6 @@ class _Scan:
         key, lists = self._keys[at], self._lists
         if not self._could_name(at):
             return False
-        if key not in lists.common_words or key in lists.ordinals:
+        if key not in lists.common_words or key in lists.names:
             return not key.isdecimal()
         return key in lists.directions or self._is_proper(at)

@@ -12,8 +12,8 @@ from bot.understanding.clauses import ClauseSplitter
 from bot.understanding.examples import DANGER, FAULT, INTENT, NEED
 from bot.understanding.features import featurise
 from bot.understanding.lexicon import shipped_lexicon
-from bot.understanding.model import FAMILIAR, Floats, Model
-from bot.understanding.places import PlaceFinder, most_precise, positions_outside
+from bot.understanding.model import ENERGY, FAMILIAR, Floats, Model
+from bot.understanding.places import Place, PlaceFinder, most_precise, positions_outside
 from bot.understanding.reading import Intent, Reading
 from bot.understanding.replies import Answers, Commands
 from bot.understanding.words import Span, quote, split
@@ -32,17 +32,18 @@ MOST_PRESSING_FIRST: Final = (
 )
 
 # The margins at which a head is believed. A part of a text must be clearer than the whole, as it lacks its context.
-_DANGER: Final = -0.1
+_DANGER: Final = -0.2
 _DANGER_IN_PART: Final = 0.3
 _FAULT: Final = 0.0
 _FAULT_IN_PART: Final = 0.5
-_NEED: Final = -0.15
+_NEED: Final = -0.25
 _NEED_IN_PART: Final = 0.2
-_INTENT: Final = 0.0
-_SURE_LEAD: Final = 0.5  # of the best category over the next
+_INTENT: Final = -0.2
+_SURE_LEAD: Final = 0.9  # of the best category over the next
 
 _WINDOW: Final = 10  # words: danger is also sought in every stretch this long, for texts with no punctuation
 _SHORTEST_PART: Final = 2
+_HALF_EMPHASIS: Final = 20  # the word that counts half as much as the first towards the category
 _LANGUAGE_LEAD: Final = 12.0  # log-likelihood over the next language
 _HARMLESS: Final = "harmless"
 
@@ -97,14 +98,14 @@ class Reader:
         scores = self._score(keys, passages)
 
         command, named_language = self._commands.find(all_keys)
-        is_prose = command is None and self._is_prose(keys, scores)
+        is_prose = command is None and not all(map(str.isdecimal, keys))
         danger = self._danger(all_keys, scores if is_prose else None)
         needs = self._needs_in(scores) if is_prose else ()
         fault = is_prose and (scores.whole[self._fault] > _FAULT or scores.best_part[self._fault] > _FAULT_IN_PART)
         intent = self._intent(scores) if is_prose and not (danger or needs) else None
 
-        kept = self._clauses_for_crew(shown, words, all_keys, clauses, scores, places, danger, needs)
-        ranked = self._rank_categories(scores, [passages[at] for at in kept], len(kept) == len(clauses))
+        kept = self._clauses_for_crew(all_keys, clauses, places, scores, needs, danger)
+        ranked = self._rank_categories(scores, [passages[at] for at in kept])
         agrees = None if danger else self._answers.agrees(text, all_keys, intent is Intent.NOT_FIXED)
         return Reading(
             language=named_language or self._language(keys, scores),
@@ -137,9 +138,6 @@ class Reader:
         whole, *by_clause = margins[: 1 + len(clauses)].tolist()
         return _Scores(by_word, running[-1], whole, by_clause, margins[parts].max(axis=0).tolist())
 
-    def _is_prose(self, keys: Sequence[str], scores: _Scores) -> bool:
-        return any(not key.isdecimal() for key in keys)
-
     def _danger(self, keys: Sequence[str], scores: _Scores | None) -> Danger | None:
         alarms = {tag for match in self._alarms.find(keys) for tag in match.tags}
         for kind in (Danger.SELF_HARM, Danger.ABUSE, Danger.EMERGENCY):
@@ -162,23 +160,38 @@ class Reader:
         margin, intent = max((scores.whole[column], intent) for intent, column in self._intents.items())
         return intent if margin > _INTENT else None
 
-    def _clauses_for_crew(self, text, words, keys, clauses, scores, places, danger, needs) -> list[int]:  # type: ignore[no-untyped-def]
+    def _clauses_for_crew(
+        self,
+        keys: Sequence[str],
+        clauses: Sequence[Span],
+        places: Sequence[Place],
+        scores: _Scores,
+        needs: Sequence[Need],
+        danger: Danger | None,
+    ) -> list[int]:
+        """Which clauses a crew may see. Beside a private trouble, only those plainly about the fault or its place."""
         private = [match.span for match in self._private.find(keys) if _HARMLESS not in match.tags]
         troubles = [self._needs[need] for need in needs]
         if danger and danger.is_restricted:
             troubles.append(self._dangers[danger])
+            private += (match.span for match in self._alarms.find(keys) if danger in match.tags)
         kept = []
         for at, (clause, margins) in enumerate(zip(clauses, scores.clauses, strict=True)):
             if any(map(clause.overlaps, private)) or any(margins[column] > _NEED for column in troubles):
                 continue
-            if not troubles or margins[self._fault] > _FAULT or any(clause.overlaps(place.span) for place in places):
+            is_about_fault = margins[self._fault] > _FAULT or any(clause.overlaps(place.span) for place in places)
+            if is_about_fault or not (needs or danger):
                 kept.append(at)
         return kept
 
-    def _rank_categories(self, scores: _Scores, passages: Sequence[Span], is_whole: bool) -> list[tuple[float, str]]:
-        margins = scores.whole
-        if not is_whole and (rows := [at for passage in passages for at in range(*passage)]):
-            margins = self._model.margins(scores.by_word[rows].sum(axis=0, keepdims=True))[0].tolist()
+    def _rank_categories(self, scores: _Scores, passages: Sequence[Span]) -> list[tuple[float, str]]:
+        """People name the fault first and its surroundings after, so early words count for more."""
+        rows = [at for passage in passages for at in range(*passage)]
+        by_word = scores.by_word[rows] if rows else scores.by_word
+        emphasis = _HALF_EMPHASIS / (_HALF_EMPHASIS + np.arange(len(by_word), dtype=np.float32))
+        totals = np.asarray(emphasis @ by_word, np.float32)
+        totals[ENERGY] = emphasis**2 @ by_word[:, ENERGY]
+        margins = self._model.margins(totals[None])[0].tolist()
         return sorted(((margins[column], name) for name, column in self._categories.items()), reverse=True)
 
     def _language(self, keys: Sequence[str], scores: _Scores) -> str | None:

@@ -1,9 +1,11 @@
 """Train the model from the shipped examples and a town's own lessons."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Final
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,8 @@ Indices = NDArray[np.intp]
 _KIND_WEIGHTS: Final = {kinds.LETTERS: 0.5, kinds.WORD: 1.0, kinds.WORD_PAIR: 0.7, kinds.CUE: 3.0, kinds.CUE_PAIR: 1.2}
 _UNSEEN_VALUE: Final = 0.3
 _COST: Final = 1.0
+_SETTING: Final = f"{OTHER}/setting"
+_SETTINGS_EACH: Final = 3
 _LONGEST_LESSON: Final = 600  # characters
 _LANGUAGE_SMOOTHING: Final = 0.2
 
@@ -42,6 +46,7 @@ def train(lessons: Iterable[tuple[str, str]] = ()) -> bytes:
 
 
 def train_on(examples: Sequence[Example]) -> Model:
+    examples = [*examples, *_in_settings(examples)]
     worded = [(example, split(example.text)) for example in examples]
     common_words = _common_words(words for example, words in worded if example.language)
     places, cues = PlaceFinder(shipped_lexicon(), common_words), shipped_lexicon().book("cues")
@@ -67,13 +72,27 @@ def train_on(examples: Sequence[Example]) -> Model:
     return Model(heads, languages, common_words, features, table, biases)
 
 
+def _in_settings(examples: Sequence[Example]) -> Iterator[Example]:
+    """Each fault again, with a remark that changes nothing: a couch "by the stop sign" is still waste."""
+    settings: dict[str | None, list[str]] = defaultdict(list)
+    for example in examples:
+        if _SETTING in example.labels:
+            settings[example.language].append(example.text)
+    for example in examples:
+        remarks = settings[example.language]
+        if remarks and any(label.startswith(FAULT) for label in example.labels):
+            for turn in range(_SETTINGS_EACH):
+                remark = remarks[crc32(f"{turn} {example.text}".encode()) % len(remarks)]
+                yield example._replace(text=f"{example.text} {remark}")
+
+
 def _common_words(texts: Iterable[list[Word]]) -> frozenset[str]:
     """The examples give names their capitals, so what they write in lower case is an ordinary word."""
     return frozenset(word.key for words in texts for word in words if word.typed.islower() and word.key.isalpha())
 
 
 def _is_kind(features: NDArray[np.int64], kind: int) -> NDArray[np.bool_]:
-    return np.equal(features >> kinds.KIND_SHIFT, kind >> kinds.KIND_SHIFT)
+    return np.asarray(features >> kinds.KIND_SHIFT == kind >> kinds.KIND_SHIFT, np.bool_)
 
 
 def _feature_values(features: NDArray[np.int64], occurrences: Indices, texts: int) -> Floats:
