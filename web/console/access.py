@@ -16,7 +16,7 @@ from web.sessions import Account, is_signed_in, signed_in_member
 log = logging.getLogger(__name__)
 
 # Browsers read "//host" and "/\host" as other sites, and skip tabs and line breaks to get there.
-_OWN_PATH = re.compile(r"/(?!/)[\w/.?=&%-]*", re.ASCII)
+_OWN_PATH = re.compile(r"/(?!/)[\w/.:?=&%-]*", re.ASCII)
 
 blueprint = Blueprint("access", __name__)
 pages.defend(blueprint)

@@ -41,8 +41,8 @@ VERIFIED_BY = {
 EVENT = {
     Event.OPENED: "Reported",
     Event.ASSIGNED: "Sent to a crew",
-    Event.CLAIMED_DONE: "Said to be done, with no photo",
-    Event.PHOTO_REFUSED: "Photo refused",
+    Event.CLAIMED_DONE: "Said done, with no photo",
+    Event.PHOTO_REFUSED: "Sent a photo that was refused",
     Event.PHOTO_PASSED: "Photo passed the checks",
     Event.RETAKE_REQUESTED: "Another photo asked for",
     Event.SENT_BACK: "Sent back to the crew",

@@ -18,7 +18,7 @@ from core.cases.moves import Status
 from core.messaging.wire import Point
 from web import pages
 from web.app import create_app
-from web.console import case_file, timeline
+from web.console import case_file, queue, timeline
 from web.demo import guide
 from web.demo.sample_photos import SCENES
 from web.demo.samples import Sample
@@ -71,7 +71,7 @@ def state() -> dict[str, Any]:
         advice, case, job = guide.advise(view, town), guide.case_in_focus(view), guide.job_in_hand(view)
         regions = {
             "hint": _draw("hint", advice.hint),
-            "pages": _draw("pages", [line for line in town.phones["staff"].thread(view) if line.is_ours]),
+            "pages": _draw("pages", town.phones["staff"].thread(view) if queue.backlog(view).dangers else []),
             "track": _draw("track", case, STEPS_DONE[case.status] if case else 0),
             "case": _draw("evidence", case and case_file.read(view, case)),
             "history": _draw("history", timeline.happenings(view, case.id) if case else []),
