@@ -33,7 +33,7 @@ MOST_PRESSING_FIRST: Final = (
 
 # The margins at which a head is believed. A part of a text must be clearer than the whole, as it lacks its context.
 _DANGER: Final = -0.2
-_DANGER_IN_PART: Final = 0.3
+_DANGER_IN_PART: Final = 0.45
 _FAULT: Final = 0.0
 _FAULT_IN_PART: Final = 0.5
 _NEED: Final = -0.25
