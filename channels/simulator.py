@@ -26,7 +26,7 @@ class SimulatorAdapter:
         return _ABILITIES
 
     def fetch(self, ref: str, limit: int) -> bytes:
-        content = self._files.pop(ref)
+        content = self._files[ref]
         if len(content) > limit:
             raise TooLarge("simulator file too large")
         return content

@@ -24,6 +24,7 @@ from core.tasks import TaskKind
 from core.town import Town
 
 MOST_IDLE_REPLIES = 10
+MOST_REPEATS = 50  # of a command or a plea, which a machine is unlikely to be sending
 IDLE_RUN_ENDS_AFTER = timedelta(hours=6)
 
 
@@ -71,12 +72,14 @@ class Turn:
             self._post(kind, case, details)
 
     def may_reply_idly(self) -> bool:
-        run = self.state.idle
+        if self.conversation.is_crew:
+            return True
+        run, most = self.state.idle, MOST_REPEATS if self.reading.command or self.reading.needs else MOST_IDLE_REPLIES
         so_far = run.replies if run and self.tx.now - run.at < IDLE_RUN_ENDS_AFTER else 0
         self.state.idle = IdleRun(replies=so_far + 1, at=self.tx.now)
-        if so_far == MOST_IDLE_REPLIES:
+        if so_far == most:
             self.tell_staff(TaskKind.NOT_UNDERSTOOD)
-        return so_far < MOST_IDLE_REPLIES
+        return so_far < most
 
     def ask(self, kind: str, options: Sequence[str] = (), case: Case | None = None, **details: Any) -> int:
         self.has_replied = True

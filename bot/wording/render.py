@@ -13,8 +13,6 @@ from core.messaging.splitting import utf16_length
 from core.messaging.wire import Abilities, Button
 from locales.catalogs import N_
 
-LONGEST_OPTION_IN_LINE = 14
-
 
 class Rendered(NamedTuple):
     text: str
@@ -34,8 +32,7 @@ def render(kind: str, facts: Facts, question: Question | None, abilities: Abilit
     if len(options) in abilities.button_counts and max(map(utf16_length, options)) <= abilities.button_length:
         buttons = (Button(label, button_payload(question, number)) for number, label in enumerate(options, 1))
         return Rendered(text, tuple(buttons))
-    between = " " if max(map(len, options)) <= LONGEST_OPTION_IN_LINE else "\n"
-    return Rendered(between.join([text, *(f"{number} {label}" for number, label in enumerate(options, 1))]))
+    return Rendered("\n".join([text, *(f"{number} {label}" for number, label in enumerate(options, 1))]))
 
 
 def option_label(kind: str, facts: Facts, option: str) -> str:

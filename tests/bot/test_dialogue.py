@@ -14,6 +14,7 @@ def test_texts_that_get_nowhere_are_answered_ten_times_in_a_row_at_most(town):
         robot.send(f"qwzx vbnm {'x' * count}")
     assert len(robot.inbox) == 10
     assert [task.kind for task in town.tasks()] == ["not_understood"]
+    assert "211" in robot.send("I need food")
     assert "911" in robot.send("my house is on fire")
     assert "#1001" in robot.send("there is a pothole at 12 Oak St")
     assert robot.send("MENU")
