@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/civicline demo $(ARGS)
 
 test: .venv/installed .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed .venv/installed-dev
 	$(BIN)/ruff check .
