@@ -54,6 +54,11 @@ def read_grids(path: Path) -> list[Grid]:
     return _workbook_grids(content) if content.startswith(_ZIP) else _text_grids(_decode(content))
 
 
+def read_text(path: Path) -> str:
+    """For a file that is no table, with the same limits and encodings."""
+    return _decode(_read(path))
+
+
 def _read(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:

@@ -25,6 +25,7 @@ class Column:
     parse: Callable[[str], Any] = str  # gets trimmed text, never empty; raises ValueError with a message for people
     required: bool = True  # the column must be there, and every row must fill it
     aliases: Sequence[str] = ()  # other headings, tried in order when the name itself is absent
+    may_be_empty: bool = False  # a required column that some rows leave unfilled
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +48,18 @@ class TableError(Exception):
         self.problems = problems
 
 
+class Table(NamedTuple):
+    present: frozenset[str]  # the names of the columns that the header has
+    rows: Iterator[Row]  # the sound ones; after the last, raises TableError if there were others
+
+
 def read_table(path: Path | str, columns: Sequence[Column]) -> list[Row]:
     """Every row of a CSV, TSV or XLSX file, or a TableError and none."""
+    return list(open_table(path, columns).rows)
+
+
+def open_table(path: Path | str, columns: Sequence[Column]) -> Table:
+    """For a file whose header says what it holds, or whose rows are too many to keep."""
     path = Path(path)
     try:
         header = _find_header(read_grids(path), columns)
@@ -57,7 +68,18 @@ def read_table(path: Path | str, columns: Sequence[Column]) -> list[Row]:
     source = f"{path.name}, sheet {header.sheet}" if header.sheet else path.name
     if problems := [f"{source}, row {header.number}: {fault}" for fault in _header_faults(header, columns)]:
         raise TableError(problems)
-    return _parse_rows(source, header, columns)
+    return Table(frozenset(header.positions), _parse_rows(source, header, columns))
+
+
+def one_of(choices: Sequence[str]) -> Callable[[str], str]:
+    """A parser for a cell that holds one of these lower-case words, in any case."""
+
+    def parse(cell: str) -> str:
+        if (word := " ".join(cell.casefold().split())) not in choices:
+            raise ValueError(f'"{cell}" is none of {", ".join(choices)}')
+        return choices[choices.index(word)]
+
+    return parse
 
 
 def _place(source: str, row: int | None) -> str:
@@ -107,17 +129,17 @@ def _best_row(grid: Grid, columns: Sequence[Column]) -> _Header | None:
 def _positions(cells: list[str], columns: Sequence[Column]) -> dict[str, list[int]]:
     by_heading = defaultdict(list)
     for position, cell in enumerate(cells):
-        by_heading[_heading(cell)].append(position)
+        by_heading[plain_heading(cell)].append(position)
     positions = {}
     for column in columns:
-        for heading in map(_heading, (column.name, *column.aliases)):
+        for heading in map(plain_heading, (column.name, *column.aliases)):
             if heading in by_heading:
                 positions[column.name] = by_heading[heading]
                 break
     return positions
 
 
-def _heading(text: str) -> str:
+def plain_heading(text: str) -> str:
     """Only the letters and digits count: "Phone Number:" is "phone_number"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
@@ -135,11 +157,11 @@ def _header_faults(header: _Header, columns: Sequence[Column]) -> Iterator[str]:
             yield f"{len(positions)} columns are named {name}; keep one"
 
 
-def _parse_rows(source: str, header: _Header, columns: Sequence[Column]) -> list[Row]:
+def _parse_rows(source: str, header: _Header, columns: Sequence[Column]) -> Iterator[Row]:
     present = [(column, header.positions[column.name][0]) for column in columns if column.name in header.positions]
     blank = dict.fromkeys(column.name for column in columns)
     width = len(header.cells)
-    rows, problems = [], []
+    problems = []
     try:
         for number, cells in enumerate(header.rows_below, header.number + 1):
             # Files that were joined, or laid out for print, repeat their header.
@@ -151,18 +173,18 @@ def _parse_rows(source: str, header: _Header, columns: Sequence[Column]) -> list
                     "put quotes around a cell that holds the delimiter"
                 )
                 continue
-            values = blank.copy()
+            values, earlier_problems = blank.copy(), len(problems)
             for column, position in present:
                 try:
                     values[column.name] = _parse_cell(cells[position] if position < len(cells) else "", column)
                 except ValueError as fault:
                     problems.append(f"{source}, row {number}, column {column.name}: {fault}")
-            rows.append(Row(number, values))
+            if len(problems) == earlier_problems:
+                yield Row(number, values)
     except Unreadable as fault:
         problems.append(f"{_place(source, fault.row)}: {fault}")
     if problems:
         raise TableError(problems)
-    return rows
 
 
 def _parse_cell(cell: str, column: Column) -> Any:
@@ -171,7 +193,7 @@ def _parse_cell(cell: str, column: Column) -> Any:
         raise ValueError(f"{text} is a spreadsheet's error, not a value")
     if text:
         return column.parse(_normalised(text))
-    if column.required:
+    if column.required and not column.may_be_empty:
         raise ValueError("the cell is empty")
     return None
 

@@ -1,0 +1,1 @@
+"""Find the imported streets, corners and landmarks in a text or near a pin."""

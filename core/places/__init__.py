@@ -1,0 +1,1 @@
+"""A town's streets, corners and landmarks: reading them from files and keeping them."""
