@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final
 
 from bot.understanding.lexicon import Lexicon
 from bot.understanding.numbers import CONTACT_MARK
-from bot.understanding.places import Place
+from bot.understanding.splitting import names_fault
 from bot.understanding.words import Span, Word
 
 _BREAK: Final = re.compile(r"[.,;:!?¿¡()\n—–…。，！？；،؟۔।]")
@@ -19,10 +20,12 @@ class ClauseSplitter:
     def __init__(self, lexicon: Lexicon) -> None:
         self._joiners = lexicon.words("clauses", "joiners")
         self._openers = lexicon.words("clauses", "openers")
+        self._seams = lexicon.book("seams")
+        self._fault_names = lexicon.book("splitting")
 
-    def split(self, words: Sequence[Word], places: Sequence[Place]) -> list[Span]:
+    def split(self, words: Sequence[Word], places: Sequence[Span]) -> list[Span]:
         """Spans that cover every word. A place is never cut, so "Elm and 3rd" stays whole."""
-        within_place = {at for place in places for at in range(place.span.first + 1, place.span.stop)}
+        within_place = {at for place in places for at in range(place.first + 1, place.stop)}
         firsts = [0]
         for at in range(1, len(words)):
             word, before = words[at], words[at - 1]
@@ -36,6 +39,21 @@ class ClauseSplitter:
             ):
                 firsts.append(at)
         return [Span(first, stop) for first, stop in zip(firsts, [*firsts[1:], len(words)], strict=True)]
+
+    def cut_at_seams(self, keys: Sequence[str], clause: Span, places: Sequence[Span]) -> list[Span]:
+        """A clause's pieces, where it may run from a fault into something else with no punctuation."""
+        seams = self._seams.find(keys[clause.first : clause.stop])
+        cuts = {*clause, *(clause.first + (span.stop if "closers" in tags else span.first) for span, tags in seams)}
+        start = clause.first
+        for place in filter(clause.overlaps, places):
+            lead_up = self._fault_names.find(keys[start : place.first])
+            named_at = next((span.first for span, tags in lead_up if names_fault(tags)), 0)
+            if named_at >= _SHORTEST_BEFORE_OPENER:
+                cuts.add(start + named_at)
+            cuts -= set(range(place.first + 1, place.stop))
+            cuts.add(place.stop)
+            start = place.stop
+        return [Span(*ends) for ends in pairwise(sorted(cuts))]
 
     def excerpt(self, text: str, words: Sequence[Word], kept: Sequence[Span]) -> str:
         """The kept clauses exactly as typed, less any "and" that joined them to a clause that is gone."""

@@ -8,17 +8,21 @@ from typing import Final, Self
 import numpy as np
 from numpy.typing import NDArray
 
-FORMAT: Final = 2  # raise it with any change to features or training, so that stored models are trained again
+FORMAT: Final = 5  # raise it with any change to features or training, so that stored models are trained again
 
 Floats = NDArray[np.float32]
 
-ENERGY: Final = -1  # the last column: a feature's squared value, whose sum gives a passage's length
-FAMILIAR: Final = -2  # 1 for a whole word that some example holds
+# The last columns. A feature's energy is its squared value, whose sum gives a passage's length. Lessons change those
+# values, so the heads that they teach have an energy of their own, and the others are the same in every town.
+FAMILIAR: Final = -3  # 1 for a whole word that some shipped example holds
+TOWN_ENERGY: Final = -2
+ENERGY: Final = -1
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    heads: tuple[str, ...]  # the first columns: "fault", "fault/road", "need/food", ...
+    heads: tuple[str, ...]  # the first columns: "fault", "fault/road", ..., "danger", "need/food", ...
+    town_heads: int  # how many of those, from the first, a town's lessons teach
     languages: tuple[str, ...]  # the next columns: log-likelihoods
     common_words: frozenset[str]  # ordinary words, unlikely to be a street's name
     features: NDArray[np.int64]  # sorted
@@ -31,6 +35,7 @@ class Model:
             buffer,
             format=FORMAT,
             heads=np.array(self.heads),
+            town_heads=self.town_heads,
             languages=np.array(self.languages),
             common_words=np.frombuffer(" ".join(sorted(self.common_words)).encode(), np.uint8),
             features=self.features,
@@ -46,6 +51,7 @@ class Model:
                 raise ValueError(f"the stored model has format {arrays['format']}, not {FORMAT}: train it again")
             return cls(
                 heads=tuple(arrays["heads"].tolist()),
+                town_heads=int(arrays["town_heads"]),
                 languages=tuple(arrays["languages"].tolist()),
                 common_words=frozenset(arrays["common_words"].tobytes().decode().split()),
                 features=arrays["features"],
@@ -63,5 +69,6 @@ class Model:
 
     def margins(self, totals: Floats) -> Floats:
         """For each passage's totals, a margin on every head: about 1 for a clear yes and -1 for a clear no."""
-        lengths = np.sqrt(np.maximum(totals[:, ENERGY:], 1e-3))
+        energies = totals[:, TOWN_ENERGY:]
+        lengths = np.sqrt(np.maximum(energies, 1e-3)).repeat((self.town_heads, len(self.heads) - self.town_heads), 1)
         return np.asarray(totals[:, : len(self.heads)] / lengths + self.biases, np.float32)

@@ -13,6 +13,7 @@ from typing import Final, NamedTuple
 from bot.understanding.words import Span, fold
 
 ANY_WORD: Final = "_"
+HARMLESS: Final = "harmless"  # in any table, the list whose phrases shield the words inside them
 _CHOICES: Final = re.compile(r"\(([^()]*)\)")
 _LONGEST_STEM: Final = 16
 
@@ -34,6 +35,15 @@ def spell_out(phrase: str) -> Iterator[list[str]]:
     for wording in product(*(part.split("|") if at % 2 else [part] for at, part in enumerate(parts))):
         if keys := [fold(word) for word in "".join(wording).split()]:
             yield keys
+
+
+def covers(matches: Iterable[Match], keys: Sequence[str]) -> bool:
+    """The matches, which must not overlap, account for every word."""
+    return sum(match.span.size for match in matches) == len(keys)
+
+
+def tags_of(matches: Iterable[Match]) -> set[str]:
+    return {tag for match in matches for tag in match.tags}
 
 
 class PhraseBook:

@@ -1,4 +1,4 @@
-"""Find addresses, corners and landmarks by their shape, for a town that has imported no street list.
+"""Find addresses, corners and landmarks by their shape, where no street list knows them.
 
 A vague place ("on my street") is no place: asking costs one text, and a wrong guess costs a crew's trip.
 """
@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import Final, NamedTuple
 
 from bot.understanding.lexicon import Lexicon
-from bot.understanding.words import Span, Word
+from bot.understanding.words import Span, Word, positions_outside
 
 _HOUSE_NUMBER: Final = re.compile(r"\d{1,5}[a-d]?")
 _NUMBER_WITH_ENDING: Final = re.compile(r"\d{1,3}(\D+)")
@@ -24,23 +24,16 @@ class Precision(IntEnum):
     ADDRESS = 5
 
 
-class Place(NamedTuple):
+class Shape(NamedTuple):
+    """Words that look like a place."""
+
     span: Span
     precision: Precision
 
 
-def most_precise(places: Iterable[Place]) -> Place | None:
-    return max(places, key=lambda place: place.precision, default=None)
-
-
-def positions_outside(count: int, places: Iterable[Place]) -> list[int]:
-    inside = {at for place in places for at in range(*place.span)}
-    return [at for at in range(count) if at not in inside]
-
-
-def without_places(words: Sequence[Word], places: Iterable[Place]) -> list[str]:
+def without_places(words: Sequence[Word], places: Iterable[Shape]) -> list[str]:
     """The keys that are left to classify: a pothole on Water St has nothing to do with water."""
-    return [words[at].key for at in positions_outside(len(words), places)]
+    return [words[at].key for at in positions_outside(len(words), (place.span for place in places))]
 
 
 class PlaceFinder:
@@ -54,6 +47,8 @@ class PlaceFinder:
         self.landmarks = listed("landmarks")
         self.directions = listed("directions")
         self.names = listed("names")
+        self.names_before_suffix = listed("names_before_suffix")
+        self.name_endings = listed("name_endings")
         self.ordinal_endings = listed("ordinal_endings")
         self.prepositions = listed("prepositions")
         self.articles = listed("articles")
@@ -67,7 +62,7 @@ class PlaceFinder:
         self.never_names = listed("never_names") | self.prepositions | self.articles | self.crossings | self.units
         self.common_words = common_words | self.never_names | self.vague | self.fixtures
 
-    def find(self, words: Sequence[Word]) -> list[Place]:
+    def find(self, words: Sequence[Word]) -> list[Shape]:
         """Every place in the text, in order and without overlap."""
         return _Scan(self, words).places()
 
@@ -82,8 +77,8 @@ class _Scan:
         self._keys = [word.key for word in words] + [""] * 8
         self._capitals_tell = 3 * sum(word.typed.islower() for word in words) >= len(words) or len(words) < 4
 
-    def places(self) -> list[Place]:
-        places: list[Place] = []
+    def places(self) -> list[Shape]:
+        places: list[Shape] = []
         at = 0
         while at < len(self._words):
             place = self._place(at)
@@ -97,23 +92,23 @@ class _Scan:
             at = place.span.stop
         return places
 
-    def _place(self, at: int) -> Place | None:
+    def _place(self, at: int) -> Shape | None:
         key = self._keys[at]
-        if key in self._lists.never_names and key not in self._lists.directions:
+        if key in self._lists.never_names and not self._could_name(at):
             return None
         if stop := self._address(at):
-            return Place(Span(at, stop), Precision.ADDRESS)
+            return Shape(Span(at, stop), Precision.ADDRESS)
         street = self._street(at, self._is_introduced(at))
         if stop := self._corner(at, street):
-            return Place(Span(at, stop), Precision.CORNER)
+            return Shape(Span(at, stop), Precision.CORNER)
         if street:
             if key in self._lists.prefixes and self._is_house_number(street) and self._follows(street, "#"):
-                return Place(Span(at, street + 1), Precision.ADDRESS)
-            return Place(Span(at, street), Precision.STREET)
+                return Shape(Span(at, street + 1), Precision.ADDRESS)
+            return Shape(Span(at, street), Precision.STREET)
         if stop := self._landmark(at):
-            return Place(Span(at, stop), Precision.LANDMARK)
+            return Shape(Span(at, stop), Precision.LANDMARK)
         if self._keys[at - 1] in self._lists.prepositions and (self._is_proper(at) or self._is_lone_ordinal(at)):
-            return Place(Span(at, self._bare_name(at) or at + 1), Precision.NAME)
+            return Shape(Span(at, self._bare_name(at) or at + 1), Precision.NAME)
         return None
 
     def _address(self, at: int) -> int | None:
@@ -129,6 +124,8 @@ class _Scan:
         if stop := self._street(name, introduced=True):
             return stop
         stop = self._bare_name(name)
+        while stop and self._keys[stop] in self._lists.name_endings and self._follows(stop):
+            stop += 1
         if stop and len(self._keys[at]) > 1 and not self._keys[name].isdecimal():
             is_whole_text = at == 0 and stop == len(self._words)
             if is_whole_text or self._keys[at - 1] in self._lists.prepositions or self._is_proper(stop - 1):
@@ -136,7 +133,7 @@ class _Scan:
         return None
 
     def _street(self, at: int, introduced: bool) -> int | None:
-        if self._keys[at] in self._lists.prefixes and (stop := self._name_after(at)):
+        if self._keys[at] in self._lists.prefixes and (stop := self._numbered_name(at) or self._name_after(at)):
             return stop
         lists, keys = self._lists, self._keys
         for suffix in range(at + 1, at + _LONGEST_NAME + 1):
@@ -186,8 +183,28 @@ class _Scan:
                 break
         return stop
 
+    def _numbered_name(self, at: int) -> int | None:
+        """Ordinary words that only a house number marks as a name: "100 calle luna", "calle río grande 100"."""
+        stop = at + 1
+        while stop < at + _LONGEST_NAME and self._follows(stop) and self._is_plain_name(stop):
+            stop += 1
+        if stop == at + 1:
+            return None
+        if self._is_house_number(stop) and self._follows(stop, "#") and self._ends_phrase(stop + 1):
+            return stop
+        if self._is_house_number(at - 1) and (at == 1 or self._is_introduced(at - 1)):
+            return self._name_after(at) or (stop if self._ends_phrase(stop) else at + 2)
+        return None
+
+    def _is_plain_name(self, at: int) -> bool:
+        return self._keys[at].isalpha() and self._could_name(at) and self._keys[at] not in self._lists.vague
+
+    def _ends_phrase(self, at: int) -> bool:
+        key = self._keys[at]
+        return not self._follows(at) or (key in self._lists.never_names and key not in self._lists.units)
+
     def _corner(self, at: int, street: int | None) -> int | None:
-        link = street or self._bare_name(at)
+        link = street or self._bare_name(at) or self._plain_word_crossing_numbered(at)
         if link is None or link >= len(self._words):
             return None
         if self._words[link].gap in ("/", "+"):
@@ -209,6 +226,12 @@ class _Scan:
         is_proper = self._is_proper(link - 1) and self._is_proper(other)
         is_alone = at == 0 and stop == len(self._words)
         return stop if is_numbered or is_proper or is_alone or self._is_introduced(at) else None
+
+    def _plain_word_crossing_numbered(self, at: int) -> int | None:
+        """The "river" of "at river & 2nd", which nothing else marks as a name."""
+        is_crossed = self._keys[at + 1] in self._lists.crossings and self._is_lone_ordinal(at + 2)
+        is_name = is_crossed and self._could_name(at) and self._keys[at] not in self._lists.vague
+        return at + 1 if is_name and (at == 0 or self._is_introduced(at)) else None
 
     def _landmark(self, at: int) -> int | None:
         if self._keys[at] in self._lists.landmarks:
@@ -240,24 +263,24 @@ class _Scan:
                 break
         return stop if stop > at and self._keys[stop - 1] not in self._lists.directions else None
 
-    def _join(self, earlier: Place, later: Place) -> Place | None:
+    def _join(self, earlier: Shape, later: Shape) -> Shape | None:
         """One place said in two parts: "Lincoln School on Hill St", "Oak St near 3rd"."""
         between = self._keys[earlier.span.stop : later.span.first]
         links = self._lists.prepositions | self._lists.articles
         if Precision.ADDRESS in (earlier.precision, later.precision) or not 0 < len(between) <= 3:
             return None
         if links.issuperset(between) and self._follows(earlier.span.stop):
-            return Place(Span(earlier.span.first, later.span.stop), max(earlier.precision, later.precision))
+            return Shape(Span(earlier.span.first, later.span.stop), max(earlier.precision, later.precision))
         return None
 
-    def _with_landmark_before(self, place: Place, floor: int) -> Place:
+    def _with_landmark_before(self, place: Shape, floor: int) -> Shape:
         """Keep the landmark of "by the library on 5th St", but not the subject of "the park on 5th St is dirty"."""
         lists, keys, first = self._lists, self._keys, place.span.first
         if first - 4 < floor or place.precision is Precision.ADDRESS:
             return place
         lead, article, landmark, link = keys[first - 4 : first]
         if landmark in lists.landmarks and article in lists.articles and {lead, link} <= lists.prepositions:
-            return Place(Span(first - 3, place.span.stop), place.precision)
+            return Shape(Span(first - 3, place.span.stop), place.precision)
         return place
 
     def _follows(self, at: int, also: str = "") -> bool:
@@ -312,6 +335,8 @@ class _Scan:
         key = self._keys[at]
         if key[:1].isdecimal():
             return self._is_ordinal(at) or (self._is_street_number(at) and self._keys[at + 1] in self._lists.suffixes)
+        if key in self._lists.names_before_suffix and self._keys[at + 1] in self._lists.street_words:
+            return self._keys[at + 1] in self._lists.suffixes or self._is_house_number(at - 1)
         return bool(key) and (key not in self._lists.never_names or key in self._lists.directions)
 
     def _is_distinct(self, at: int) -> bool:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bot.understanding.model import Floats
 
-_PASSES: Final = 5
+_PASSES: Final = 4
 _BIAS_FEATURE: Final = 0.3  # the value of the constant feature whose weight is the bias
 
 
@@ -30,12 +30,15 @@ def fit(samples: Sequence[Sample], answers: Floats, costs: Floats, features: int
     steps = (costs > 0) / (np.array([vector @ vector for vector in values])[:, None] + slack)
     duals = np.zeros_like(answers)
     shuffler = np.random.RandomState(0)  # the one generator whose sequence NumPy promises to keep
-    for _ in range(_PASSES):
-        for at in shuffler.permutation(len(samples)).tolist():
+    # Costly samples pull against their neighbours and so settle slowly: they get a second visit, and the last word.
+    everything, costly = np.arange(len(samples)), np.flatnonzero(costs.max(axis=1) > 1)
+    for visited in (everything, costly) * _PASSES:
+        for at in shuffler.permutation(visited).tolist():
             touched, dual, answer = weights.take(rows[at], axis=0), duals[at], answers[at]
             shortfall = 1 - answer * (values[at] @ touched) - slack[at] * dual
             change = np.maximum(shortfall * steps[at], -dual)
-            dual += change
-            touched += np.dot(values[at][:, None], (change * answer)[None, :])
-            weights[rows[at]] = touched
+            if np.count_nonzero(change):
+                dual += change
+                touched += np.dot(values[at][:, None], (change * answer)[None, :])
+                weights[rows[at]] = touched
     return weights[:-1], weights[-1] * np.float32(_BIAS_FEATURE)

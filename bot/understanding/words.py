@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -62,5 +63,10 @@ def visible(text: str) -> str:
     return text if text.isascii() else _HIDDEN.sub("", text)
 
 
-def quote(text: str, words: list[Word], span: Span) -> str:
+def quote(text: str, words: Sequence[Word], span: Span) -> str:
     return text[words[span.first].start : words[span.stop - 1].end]
+
+
+def positions_outside(count: int, spans: Iterable[Span]) -> list[int]:
+    inside = {at for span in spans for at in range(*span)}
+    return [at for at in range(count) if at not in inside]

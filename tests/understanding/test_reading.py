@@ -24,7 +24,7 @@ def test_a_fault_gets_its_category_whatever_stands_near_it(reader, text, categor
 @pytest.mark.parametrize("text", ["", "qwzx vbnm", "😀", "120 Alder St", "yes", "1", "#1001", "done 1001", "你好"])
 def test_what_reports_nothing_is_no_fault_need_or_danger(reader, text):
     reading = reader.read(text)
-    assert (reading.fault, reading.needs, reading.danger) == (False, (), None)
+    assert (reading.faults, reading.needs, reading.danger) == ((), (), None)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +76,7 @@ def test_only_an_unreserved_yes_agrees(reader, agrees, texts):
     ("text", "place"),
     [
         ("elm n 3rd", "elm n 3rd"),
+        ("water over the road at river & 2nd", "river & 2nd"),
         ("tires dumped behind 31 Cedar St", "31 Cedar St"),
         ("pothole by the library on 5th St", "the library on 5th St"),
         ("la alcantarilla de pine y 8 esta tapada", "pine y 8"),
@@ -87,7 +88,8 @@ def test_only_an_unreserved_yes_agrees(reader, agrees, texts):
     ],
 )
 def test_a_place_is_found_as_typed_unless_it_is_vague(reader, text, place):
-    assert reader.read(text).place == place
+    where = reader.read(text).where
+    assert (where and where.typed) == place
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,7 @@ def test_a_place_is_found_as_typed_unless_it_is_vague(reader, text, place):
 def test_a_crew_sees_only_the_fault(reader, rest):
     fault = "there is a deep pothole at 55 Acacia St"
     reading = reader.read(fault + rest)
-    assert (reading.fault, reading.fault_words) == (True, fault)
+    assert ([found.words for found in reading.faults], reading.fault_words) == ([fault], fault)
 
 
 def test_several_needs_come_most_pressing_first(reader):
@@ -124,3 +126,48 @@ def test_a_town_teaches_its_own_category_and_order_does_not_matter():
     model = train(lessons)
     assert model == train(reversed(lessons))
     assert Reader(model).read("ferry dock jammed").categories[0] == "ferry"
+
+
+def test_only_categories_in_use_are_offered(model_bytes):
+    reader = Reader(model_bytes, categories={"road", "ferry"})
+    pothole, graffiti = reader.read("deep pothole"), reader.read("graffiti on the wall")
+    assert (pothole.categories, pothole.sure) == (("road", "ferry"), True)
+    assert (graffiti.faults[0].categories, graffiti.sure) == (("road", "ferry"), False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I smell gas at 12 Oak St",
+        "strong gas smell coming from the street by 40 Elm St",
+        "house on fire at 12 Oak St",
+        "a car is on fire on Elm St",
+        "man collapsed on the sidewalk at 12 Oak St, not breathing",
+        "huele a gas en la calle Pino 12",
+    ],
+)
+def test_what_no_town_crew_mends_is_danger_and_no_fault(reader, text):
+    reading = reader.read(text)
+    assert (reading.danger, reading.faults) == (Danger.EMERGENCY, ())
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "310 hay ave",
+        "8 w hay st",
+        "41 june street",
+        "75 calle sol",
+        "avenida río grande 75",
+        "300 martin luther king jr",
+        "52 chestnut hill",
+    ],
+)
+def test_an_address_made_of_ordinary_words_is_found_whole(reader, place):
+    assert reader.read(f"graffiti at {place}").where.typed == place
+    assert reader.read(place).language is None
+
+
+@pytest.mark.parametrize("text", ["en la calle vi 3 perros sueltos", "la calle lleva 3 días sin luz"])
+def test_a_count_after_the_word_for_street_is_no_address(reader, text):
+    assert reader.read(text).where is None
