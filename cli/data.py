@@ -1,45 +1,47 @@
 """The commands that bring data in and take it out."""
 
-import csv
 import json
 import sys
-from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 import click
 
+from cli import places, teaching
+from cli.files import FILE, in_utc, refusing_bad_tables, write_csv
 from cli.startup import open_runtime
 
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
-_FILES = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-
-@click.group("import")
+@click.group("import", commands=[places.places, teaching.categories, teaching.history])
 def import_() -> None:
     """Read a town's files: CSV, TSV or XLSX. Repeatable, and a running gateway picks it up."""
 
 
 @import_.command()
-@click.argument("paths", nargs=-1, required=True, type=_FILES)
+@click.argument("paths", nargs=-1, required=True, type=FILE)
 def crews(paths: tuple[Path, ...]) -> None:
-    """Crews, a row for each member: name, department, phone, and optionally channel."""
-    from core.cases import dispatch
+    """Crews, a row for each member: name, department, phone, and optionally area, shift and language."""
+    from bot.places import library
+    from core.cases import categories, dispatch
     from core.people.roster_file import read_roster
-    from core.sheets import TableError
 
     with open_runtime() as runtime:
-        try:
-            members = read_roster(paths, runtime.town.country)
-        except TableError as error:
-            raise click.ClickException("\n".join([*error.problems, "Nothing was imported."])) from None
+        gazetteer = cache(lambda: library.load(runtime.database))  # only a roster with areas needs them
+
+        def area_named(name: str) -> str | None:
+            return loaded[1].area_named(name) if (loaded := gazetteer()) else None
+
+        with runtime.database.read() as view, refusing_bad_tables():
+            members = read_roster(paths, runtime.town.country, categories.departments(view), area_named)
         with runtime.database.write() as tx:
-            routed = dispatch.import_roster(tx, members)
-    counts = f"Crews imported: {len({member.crew for member in members})}. Phones: {len(members)}."
+            routed = dispatch.import_roster(tx, runtime.town, members)
+    names, phones = {member.crew for member in members}, [member.phone for member in members if member.phone]
+    counts = f"Crews imported: {len(names)}. Phones: {len(phones)}."
     click.echo(counts + (f" Waiting cases sent to them: {routed}." if routed else ""), err=True)
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["cases", "messages", "crews", "directory"]))
+@click.argument("kind", type=click.Choice(["cases", "messages", "crews", "categories", "directory"]))
 @click.option("--format", "form", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
 def export(kind: str, form: str) -> None:
     """Write records to standard output. Restricted conversations are left out."""
@@ -48,20 +50,7 @@ def export(kind: str, form: str) -> None:
     with open_runtime() as runtime, runtime.database.read() as view:
         fields, rows = EXPORTS[kind](view, runtime.town)
         if form == "csv":
-            writer = csv.writer(sys.stdout, lineterminator="\n")
-            writer.writerow(fields)
-            writer.writerows(map(_cell, row) for row in rows)
+            write_csv(fields, rows)
         else:
-            encode = json.JSONEncoder(ensure_ascii=False, default=_moment).encode
+            encode = json.JSONEncoder(ensure_ascii=False, default=in_utc).encode
             sys.stdout.writelines(encode(dict(zip(fields, row, strict=True))) + "\n" for row in rows)
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula, so such text gets a leading apostrophe."""
-    if isinstance(value, str) and value.lstrip(" ").startswith(_STARTS_A_FORMULA):
-        return f"'{value}"
-    return _moment(value) if isinstance(value, datetime) else value
-
-
-def _moment(value: datetime) -> str:
-    return value.astimezone(UTC).isoformat(timespec="seconds")

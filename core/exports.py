@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import CompoundSelect, Select, Text, cast, func, literal, null, select, union_all
 
 from core.aid.directory import programmes
+from core.cases import categories, telling
+from core.cases.priority import explain
 from core.cases.tables import cases, reporters
 from core.messaging.tables import attachments, inbox, outbox
 from core.people.tables import conversations, crew_members, crews, people
@@ -29,13 +31,20 @@ def _cases(view: View, town: Town) -> Export:
         cases.c.id.label("ref"),
         *(cases.c[name] for name in names),
         crews.c.name.label("crew"),
+        cases.c.located_by,
+        cases.c.priority,
+        cases.c.may_duplicate,
         cases.c.escalated,
         select(func.count()).where(reporters.c.case_id == cases.c.id).label("reporters"),
+        telling.count_told().label("reporters_told"),
         select(func.count()).where(attachments.c.case_id == cases.c.id).label("photos"),
         cases.c.opened_at,
+        cases.c.due_at,
         cases.c.ended_at,
+        cases.c.reasons.label("priority_reasons"),
     )
-    return _stream(view, query.outerjoin_from(cases, crews).order_by(cases.c.id))
+    fields, rows = _stream(view, query.outerjoin_from(cases, crews).order_by(cases.c.id))
+    return Export(fields, ((*row[:-1], "; ".join(explain(row[-1]))) for row in rows))
 
 
 def _messages(view: View, town: Town) -> Export:
@@ -65,13 +74,44 @@ def _messages(view: View, town: Town) -> Export:
 
 
 def _crews(view: View, town: Town) -> Export:
-    query = (
-        select(crews.c.name, crews.c.department, people.c.phone, conversations.c.channel)
-        .select_from(crews.join(crew_members).join(people))
-        .join(conversations, conversations.c.id == crew_members.c.conversation_id)
-        .order_by(crews.c.name, people.c.phone)
+    member = crew_members.join(people).join(conversations, conversations.c.id == crew_members.c.conversation_id)
+    of_crew = (crews.c.shift, crews.c.capacity, crews.c.areas.label("area"))
+    query = select(
+        crews.c.name, crews.c.department, people.c.phone, conversations.c.channel, people.c.language, *of_crew
     )
-    return _stream(view, query)
+    fields, rows = _stream(view, query.select_from(crews.outerjoin(member)).order_by(crews.c.name, people.c.phone))
+    return Export(fields, ((*row[:-1], row[-1] and "; ".join(row[-1])) for row in rows))
+
+
+def _categories(view: View, town: Town) -> Export:
+    fields = (
+        "key",
+        "name",
+        "department",
+        "priority",
+        "deadline_hours",
+        "checklist",
+        "photo",
+        "sign_off",
+        "private",
+        "active",
+    )
+    rows = (
+        (
+            key,
+            (each.names or {}).get("", key),
+            each.department,
+            each.priority,
+            float(each.deadline_hours),
+            each.checklist,
+            each.needs_photo,
+            each.needs_sign_off,
+            each.private,
+            each.active,
+        )
+        for key, each in categories.known(view).items()
+    )
+    return Export(fields, rows)
 
 
 def _directory(view: View, town: Town) -> Export:
@@ -86,5 +126,6 @@ EXPORTS: dict[str, Callable[[View, Town], Export]] = {
     "cases": _cases,
     "messages": _messages,
     "crews": _crews,
+    "categories": _categories,
     "directory": _directory,
 }

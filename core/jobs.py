@@ -17,7 +17,13 @@ class JobKind(StrEnum):
     CHECK_PROOF = "check_proof"
     JUDGE_PROOF = "judge_proof"
     ACKNOWLEDGE_TAP = "acknowledge_tap"
-    FILE_ABANDONED_DRAFT = "file_abandoned_draft"
+    FILE_ABANDONED_DRAFTS = "file_abandoned_drafts"
+    LOOK_UP_PLACE = "look_up_place"
+    LOOK_UP_POINT = "look_up_point"
+    ROUTE_CASE = "route_case"
+    RING_CLOCK = "ring_clock"
+    REVIEW_REACH = "review_reach"
+    RETRAIN = "retrain"
 
 
 jobs = Table(
@@ -50,7 +56,7 @@ _FINISH = delete(jobs).where(jobs.c.id == bindparam("job_id"))
 
 def request(tx: Transaction, kind: JobKind, subject_id: int, delay: timedelta = timedelta()) -> None:
     tx.defer(_ADD, kind=kind, subject_id=subject_id, due_at=tx.now + delay)
-    if not delay:
+    if delay <= timedelta():
         tx.wake(Queue.SLOW, subject_id)
 
 

@@ -20,8 +20,20 @@ class TaskKind(StrEnum):
     NOTE = "note"
     PHOTOS_REFUSED = "photos_refused"
     DONE_WITHOUT_PHOTO = "done_without_photo"
+    HANDED_BACK = "handed_back"
+    LATE = "late"
+    CREW_UNREACHABLE = "crew_unreachable"
     DISPUTE = "dispute"
 
+
+_ABOUT_PROGRESS = (
+    TaskKind.PHOTOS_REFUSED,
+    TaskKind.DONE_WITHOUT_PHOTO,
+    TaskKind.HANDED_BACK,
+    TaskKind.LATE,
+    TaskKind.DISPUTE,
+    TaskKind.CREW_UNREACHABLE,
+)
 
 tasks = Table(
     "tasks",
@@ -85,7 +97,7 @@ def finish(tx: Transaction, task_id: int, staff_id: int) -> Task | None:
     return Task._make(row) if row else None
 
 
-def finish_for_case(tx: Transaction, case_id: int) -> None:
-    """The case has ended, so tasks about getting it done have too."""
-    moot = tasks.c.kind.in_([TaskKind.PHOTOS_REFUSED, TaskKind.DONE_WITHOUT_PHOTO])
-    tx.run(update(tasks).where(tasks.c.case_id == case_id, moot, _OPEN), done_at=tx.now)
+def finish_for_case(tx: Transaction, case_id: int, detail: str | None = None) -> None:
+    """The case has ended or moved on, so tasks about getting it moving have too."""
+    moot = update(tasks).where(tasks.c.case_id == case_id, tasks.c.kind.in_(_ABOUT_PROGRESS), _OPEN)
+    tx.run(moot.where(tasks.c.detail == detail) if detail else moot, done_at=tx.now)

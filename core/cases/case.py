@@ -1,15 +1,20 @@
 """A case, the one function that moves it, and its history."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, insert, select, update
 
-from core.cases.categories import CATEGORIES
+from core import jobs
+from core.cases.clocks import CLOCKS, Rung
+from core.cases.location import Location, Source
 from core.cases.moves import MOVES, UNFINISHED, Event, Outcome, Status, VerifiedBy
+from core.cases.priority import Priority, Reasons
 from core.cases.tables import ActorKind, case_events, cases
+from core.jobs import JobKind
 from core.messaging.notices import Lane
+from core.messaging.wire import Point
 from core.storage.database import Transaction, View
 from core.storage.schema import columns
 
@@ -38,9 +43,26 @@ class Case(NamedTuple):
     category: str | None
     department: str | None
     description: str
+    located_by: Source | None
     address: str | None
+    address_key: str | None
     lat: float | None
     lon: float | None
+    indoors: bool
+    needs_photo: bool
+    priority: Priority
+    reasons: Reasons
+    needs_sign_off: bool
+    areas: list[str] | None
+    accept_minutes: int
+    due_at: datetime | None
+    clock_at: datetime | None
+    rung: int
+    held_until: datetime | None
+    holds: int
+    hand_backs: int
+    disputes: int
+    may_duplicate: int | None
     crew_id: int | None
     proof_id: int | None
     escalated: bool
@@ -53,11 +75,25 @@ class Case(NamedTuple):
 
     @property
     def has_place(self) -> bool:
-        return self.address is not None or self.lat is not None
+        """One that a crew can be sent to."""
+        return self.located_by not in (None, Source.UNMATCHED)
 
     @property
-    def has_photo_proof(self) -> bool:
-        return self.category is None or CATEGORIES[self.category].has_photo_proof
+    def needs_staff(self) -> bool:
+        """No other yes will do."""
+        return self.escalated or self.needs_sign_off or self.disputes > 0
+
+    @property
+    def time_to_accept(self) -> timedelta:
+        return timedelta(minutes=self.accept_minutes)
+
+    @property
+    def location(self) -> Location | None:
+        return Location(self.located_by, self.address, self.point, self.address_key) if self.located_by else None
+
+    @property
+    def point(self) -> Point | None:
+        return Point.of(self.lat, self.lon)
 
 
 FIELDS = columns(Case._fields, cases)
@@ -66,6 +102,7 @@ _BY_IDS = CASES.where(cases.c.id.in_(bindparam("ids", expanding=True)))
 _LOCK = CASES.where(cases.c.id == bindparam("case_id")).with_for_update(key_share=True)
 _CHANGE = update(cases).where(cases.c.id == bindparam("case_id"), cases.c.version == bindparam("seen"))
 _RECORD = insert(case_events)
+_RESTART_THE_CLOCK = (Event.ASSIGNED, Event.PUT_ON_HOLD, Event.PHOTO_PASSED)
 
 
 def get(view: View, case_id: int) -> Case:
@@ -89,13 +126,32 @@ def lock(tx: Transaction, case_id: int) -> Case:
 def move(tx: Transaction, case: Case, event: Event, actor: Actor, note: str | None = None, **changes: Any) -> Case:
     if (status := MOVES.get((case.status, event))) is None:
         raise NotAllowed(f"#{case.id} is {case.status.replace('_', ' ')}, so that is no longer possible.")
-    ended_at = None if status in UNFINISHED else tx.now
-    return _change(tx, case, event, actor, note, {**changes, "status": status, "ended_at": ended_at})
+    changes |= {"status": status, "ended_at": None if status in UNFINISHED else tx.now}
+    # Saying the same thing again buys a crew no time.
+    if status is not case.status or event in _RESTART_THE_CLOCK:
+        clock_at = CLOCKS[status].runs_out(case._replace(**changes), tx.now) if status in UNFINISHED else None
+        changes |= _setting_the_clock(tx, case, clock_at, Rung.OWNER)
+    return _change(tx, case, event, actor, note, changes)
 
 
 def amend(tx: Transaction, case: Case, event: Event, actor: Actor, note: str | None = None, **changes: Any) -> Case:
-    """Change anything but the status."""
+    """Change anything but the status. A shorter time allowed brings the clock forward."""
+    if case.clock_at and case.rung == Rung.OWNER and "accept_minutes" in changes:
+        clock_at = CLOCKS[case.status].runs_out(case._replace(**changes), tx.now)
+        changes |= _setting_the_clock(tx, case, clock_at, Rung.OWNER) if clock_at < case.clock_at else {}
     return _change(tx, case, event, actor, note, {**changes, "status": case.status})
+
+
+def set_clock(tx: Transaction, case: Case, clock_at: datetime, rung: Rung) -> Case:
+    changes = _setting_the_clock(tx, case, clock_at, rung)
+    tx.run(_CHANGE, case_id=case.id, seen=case.version, **changes)
+    return case._replace(**changes)
+
+
+def _setting_the_clock(tx: Transaction, case: Case, clock_at: datetime | None, rung: Rung) -> dict[str, Any]:
+    if clock_at:
+        jobs.request(tx, JobKind.RING_CLOCK, case.id, clock_at - tx.now)
+    return {"clock_at": clock_at, "rung": int(rung)}
 
 
 def record(tx: Transaction, case: Case, event: Event, actor: Actor, note: str | None = None) -> None:

@@ -1,59 +1,87 @@
 """Choosing a crew and ordering the work."""
 
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, func, select
 
+from core import jobs, tasks
 from core.cases import case as cases
 from core.cases import news
 from core.cases.case import SYSTEM, Actor, Case
 from core.cases.moves import WITH_CREW, Event, Status
+from core.cases.priority import Priority
 from core.cases.tables import cases as case_table
-from core.messaging import attachments, outbox
-from core.messaging.notices import Lane, Notice
+from core.jobs import JobKind
+from core.messaging import attachments, outbox, questions
+from core.messaging.notices import Lane, Notice, Trouble
 from core.messaging.tables import attachments as attachment_table
-from core.people import crews
+from core.people import crews, paging
 from core.people.crews import Crew
-from core.people.tables import conversations, crew_members
+from core.people.tables import Role
 from core.people.tables import crews as crew_table
 from core.storage.database import Transaction, View
+from core.tasks import TaskKind
+from core.town import Town
+
+LOOK_FOR_ROOM_EVERY = timedelta(minutes=15)
 
 _UNFINISHED = case_table.c.ended_at.is_(None)
-_LOAD = select(func.count()).where(case_table.c.crew_id == crew_table.c.id, _UNFINISHED).scalar_subquery()
-_LEAST_BUSY = (
-    select(crew_table.c.id, crew_table.c.name, crew_table.c.department)
-    .select_from(crew_table.join(crew_members).join(conversations))
-    .where(crew_table.c.department == bindparam("department"), ~conversations.c.opted_out, ~conversations.c.unreachable)
-    .order_by(_LOAD, crew_table.c.id)
-    .limit(1)
+# Work that is on hold or being verified takes none of a crew's time.
+_TO_DO = (case_table.c.status != Status.VERIFYING) & (case_table.c.status != Status.ON_HOLD)
+_LOAD = select(func.count()).where(case_table.c.crew_id == crew_table.c.id, _UNFINISHED, _TO_DO).scalar_subquery()
+_REACHABLE_CREWS = (
+    crews.CREWS.add_columns(_LOAD.label("load"))
+    .where(crew_table.c.department == bindparam("department"), crews.CAN_BE_REACHED)
+    .order_by("load", crew_table.c.id)
 )
 
 
-def route(tx: Transaction, case: Case, photo: str | None) -> Case:
-    """Give a new case to its department's least busy crew that we can reach. Failing that, it waits for staff."""
-    if not case.department or not case.has_place:
+def route(tx: Transaction, town: Town, case: Case, photo: str | None) -> Case:
+    """Give a new case to the least busy crew of its department and area that is on shift and has room."""
+    if not _is_routable(case):
         return case
-    row = tx.run(_LEAST_BUSY, department=case.department).first()
-    return assign(tx, case, Crew._make(row), SYSTEM, photo) if row else case
+    suitable = _suitable_crews(tx, case)
+    for crew, load in suitable:
+        has_room = crew.capacity is None or load < crew.capacity or case.priority is Priority.URGENT
+        if has_room and crew.is_on_shift(tx.now, town.zone):
+            return assign(tx, case, crew, SYSTEM, photo)
+    if case.priority is Priority.URGENT and tasks.add(tx, TaskKind.LATE, None, case_id=case.id, detail=Trouble.NO_CREW):
+        paging.call_for_case(tx, town, case, Trouble.NO_CREW, Role.SUPERVISOR)
+    if starts_at := _next_chance(tx.now, town, [crew for crew, _ in suitable]):
+        jobs.request(tx, JobKind.ROUTE_CASE, case.id, starts_at - tx.now)
+    return case
+
+
+def next_chance(view: View, town: Town, case: Case) -> datetime | None:
+    """When a crew may next be able to take it."""
+    return _next_chance(view.now, town, [crew for crew, _ in _suitable_crews(view, case)] if _is_routable(case) else [])
+
+
+def route_again(tx: Transaction, town: Town, case_id: int) -> bool:
+    case = cases.lock(tx, case_id)
+    if case.status is not Status.NEW or not (case := route(tx, town, case, first_photo(tx, case.id))).crew_id:
+        return False
+    news.tell_reporters(tx, case, Notice.CASE_ROUTED, SYSTEM)
+    return True
+
+
+def route_waiting(tx: Transaction, town: Town) -> int:
+    """Try again for the cases that found no crew, most pressing first. Returns how many now have one."""
+    waiting = filter(_is_routable, cases.matching(tx, case_table.c.status == Status.NEW))
+    return sum(route_again(tx, town, case.id) for case in sorted(waiting, key=by_urgency))
 
 
 def assign(tx: Transaction, case: Case, crew: Crew, actor: Actor, photo: str | None) -> Case:
+    is_fresh = case.version == 0 and case.opened_at == tx.now  # so no question or task can be about it yet
+    if not is_fresh:
+        questions.withdraw(tx, case.id)
+        tasks.finish_for_case(tx, case.id)
     if case.crew_id != crew.id:
         news.tell_crew(tx, case, Notice.JOB_WITHDRAWN)
     case = cases.move(tx, case, Event.ASSIGNED, actor, crew.name, crew_id=crew.id, department=crew.department)
     news.tell_crew(tx, case, Notice.WORK_ORDER, crew=crew.id, photo=photo)
     return case
-
-
-def route_waiting(tx: Transaction) -> int:
-    """Try again for the cases that found no crew. Returns how many now have one."""
-    routed = 0
-    for waiting in reversed(cases.matching(tx, case_table.c.status == Status.NEW)):
-        case = cases.lock(tx, waiting.id)
-        if case.status is Status.NEW and (case := route(tx, case, first_photo(tx, case.id))).crew_id:
-            news.tell_reporters(tx, case, Notice.CASE_ROUTED, SYSTEM)
-            routed += 1
-    return routed
 
 
 def repeat_orders(tx: Transaction, crew_id: int, conversation_id: int) -> None:
@@ -69,13 +97,35 @@ def jobs_of(view: View, crew_ids: Iterable[int]) -> list[Case]:
     return cases.matching(view, case_table.c.crew_id.in_(list(crew_ids)), _UNFINISHED)[::-1]
 
 
+def by_urgency(case: Case) -> tuple[int, datetime, int]:
+    return -case.priority.level, case.due_at or case.opened_at, case.id
+
+
 def first_photo(view: View, case_id: int) -> str | None:
     before = attachments.matching(view, attachment_table.c.case_id == case_id)
     return before[0].stored_sha256 if before else None
 
 
-def import_roster(tx: Transaction, members: Iterable[crews.Member]) -> int:
+def import_roster(tx: Transaction, town: Town, members: Iterable[crews.Member]) -> int:
     """Returns how many waiting cases found a crew."""
     for crew_id, conversation_id in crews.save_roster(tx, members):
         repeat_orders(tx, crew_id, conversation_id)
-    return route_waiting(tx)
+    return route_waiting(tx, town)
+
+
+def _is_routable(case: Case) -> bool:
+    """What a crew has handed back would only bounce, so staff choose who gets it next."""
+    return case.department is not None and case.has_place and not case.hand_backs
+
+
+def _suitable_crews(view: View, case: Case) -> list[tuple[Crew, int]]:
+    """With their loads, least busy first: the area's own crews, then those that go anywhere."""
+    every = [(Crew._make(row[:-1]), row.load) for row in view.run(_REACHABLE_CREWS, department=case.department)]
+    willing = [(crew, load) for crew, load in every if crew.may_go_to(case.areas)]
+    # A gap between the crews' areas must not leave work undone.
+    return sorted(willing, key=lambda pair: not (pair[0].areas and case.areas)) or every
+
+
+def _next_chance(now: datetime, town: Town, suitable: Iterable[Crew]) -> datetime | None:
+    starts = filter(None, (crew.next_on_shift(now, town.zone) for crew in suitable))
+    return min((now + LOOK_FOR_ROOM_EVERY if start == now else start for start in starts), default=None)

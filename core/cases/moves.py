@@ -7,6 +7,8 @@ from typing import Final
 class Status(StrEnum):
     NEW = "new"
     ASSIGNED = "assigned"
+    ACCEPTED = "accepted"
+    ON_HOLD = "on_hold"
     AWAITING_EVIDENCE = "awaiting_evidence"
     VERIFYING = "verifying"
     RESOLVED = "resolved"
@@ -16,6 +18,12 @@ class Status(StrEnum):
 class Event(StrEnum):
     # These move a case.
     ASSIGNED = "assigned"
+    UNASSIGNED = "unassigned"
+    ACCEPTED = "accepted"
+    ON_SITE = "on_site"
+    PUT_ON_HOLD = "put_on_hold"
+    HOLD_ENDED = "hold_ended"
+    HANDED_BACK = "handed_back"
     CLAIMED_DONE = "claimed_done"
     PHOTO_REFUSED = "photo_refused"
     PHOTO_PASSED = "photo_passed"
@@ -26,7 +34,15 @@ class Event(StrEnum):
     # These are only recorded.
     OPENED = "opened"
     AMENDED = "amended"
+    ADDED_TO = "added_to"
+    JOINED = "joined"
+    LEFT = "left"
+    PIN_FLAGGED = "pin_flagged"
     NOTED = "noted"
+    NO_PHOTO_TO_GIVE = "no_photo_to_give"
+    REMINDED = "reminded"
+    RAISED = "raised"
+    CREW_UNREACHABLE = "crew_unreachable"
     CHECK_OVERRULED = "check_overruled"
     MODEL_ADVISED = "model_advised"
     ESCALATED = "escalated"
@@ -50,15 +66,27 @@ class VerifiedBy(StrEnum):
     STAFF = "staff"
 
 
-WITH_CREW: Final = (Status.ASSIGNED, Status.AWAITING_EVIDENCE)
+WITH_CREW: Final = (Status.ASSIGNED, Status.ACCEPTED, Status.ON_HOLD, Status.AWAITING_EVIDENCE)
 UNFINISHED: Final = (Status.NEW, *WITH_CREW, Status.VERIFYING)
 
+_FROM_ANY_CREW_STATUS: Final = {
+    Event.ASSIGNED: Status.ASSIGNED,
+    Event.UNASSIGNED: Status.NEW,
+    Event.ACCEPTED: Status.ACCEPTED,
+    Event.ON_SITE: Status.ACCEPTED,
+    Event.PUT_ON_HOLD: Status.ON_HOLD,
+    Event.HANDED_BACK: Status.NEW,
+    Event.CLAIMED_DONE: Status.AWAITING_EVIDENCE,
+    Event.PHOTO_REFUSED: Status.AWAITING_EVIDENCE,
+    Event.PHOTO_PASSED: Status.VERIFYING,
+}
+
 MOVES: Final[dict[tuple[Status, Event], Status]] = {
-    **{(status, Event.ASSIGNED): Status.ASSIGNED for status in (Status.NEW, *WITH_CREW)},
-    **{(status, Event.CLAIMED_DONE): Status.AWAITING_EVIDENCE for status in WITH_CREW},
-    **{(status, Event.PHOTO_REFUSED): Status.AWAITING_EVIDENCE for status in WITH_CREW},
-    **{(status, Event.PHOTO_PASSED): Status.VERIFYING for status in (*WITH_CREW, Status.VERIFYING)},
+    **{(status, event): to for status in WITH_CREW for event, to in _FROM_ANY_CREW_STATUS.items()},
     **{(status, Event.CLOSED): Status.CLOSED for status in UNFINISHED},
+    (Status.NEW, Event.ASSIGNED): Status.ASSIGNED,
+    (Status.ON_HOLD, Event.HOLD_ENDED): Status.ACCEPTED,
+    (Status.VERIFYING, Event.PHOTO_PASSED): Status.VERIFYING,  # a later photo takes its place
     (Status.VERIFYING, Event.PHOTO_REFUSED): Status.VERIFYING,  # the photo that passed still stands
     (Status.VERIFYING, Event.RETAKE_REQUESTED): Status.AWAITING_EVIDENCE,
     (Status.VERIFYING, Event.SENT_BACK): Status.ASSIGNED,

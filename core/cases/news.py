@@ -13,15 +13,20 @@ from core.storage.database import Transaction
 _TRUE_WHILE: dict[str, tuple[Status, ...]] = {
     Notice.CASE_ROUTED: UNFINISHED,
     Notice.WORK_ORDER: UNFINISHED,
+    Notice.JOB_CHANGED: UNFINISHED,
+    Notice.JOB_ADDED_TO: WITH_CREW,
     Notice.RETAKE: WITH_CREW,
     Notice.SENT_BACK: WITH_CREW,
     Notice.JOB_DONE: (Status.RESOLVED,),
 }
 
 
-def tell_crew(tx: Transaction, case: Case, notice: Notice, lane: Lane = Lane.REPLY, **details: Any) -> None:
+def tell_crew(
+    tx: Transaction, case: Case, notice: Notice, lane: Lane = Lane.REPLY, but_not: int | None = None, **details: Any
+) -> None:
     for contact in crews.contacts(tx, case.crew_id) if case.crew_id else ():
-        outbox.post(tx, contact, notice, lane, case_id=case.id, **details)
+        if contact != but_not:
+            outbox.post(tx, contact, notice, lane, case_id=case.id, **details)
 
 
 def tell_reporters(tx: Transaction, case: Case, notice: Notice, actor: Actor, **details: Any) -> None:
@@ -32,6 +37,6 @@ def tell_reporters(tx: Transaction, case: Case, notice: Notice, actor: Actor, **
 
 def is_stale(kind: str, details: dict[str, Any], case: Case) -> bool:
     """A message can wait for hours behind a fault, and the case does not wait with it."""
-    if kind == Notice.WORK_ORDER and details["crew"] != case.crew_id:
+    if details.get("crew", case.crew_id) != case.crew_id or details.get("status", case.status) != case.status:
         return True
     return kind in _TRUE_WHILE and case.status not in _TRUE_WHILE[kind]

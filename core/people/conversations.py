@@ -6,10 +6,12 @@ from typing import Any
 
 from sqlalchemy import bindparam, exists, insert, select, update
 
+from core import jobs
+from core.jobs import JobKind
 from core.messaging.wire import Channel, Sender
 from core.people.tables import conversations, crew_members, people, staff
 from core.phones import canonical
-from core.storage.database import Transaction, Upsert
+from core.storage.database import Transaction, Upsert, View
 from core.storage.schema import columns
 
 
@@ -26,6 +28,9 @@ class Conversation:
     state: dict[str, Any] | None
     language: str | None
     chose_language: bool
+    phone: str | None
+    takes_sms: bool
+    restricted: bool
 
 
 _KNOWN = select(conversations.c.id, conversations.c.handle, conversations.c.user_id, conversations.c.address).where(
@@ -90,6 +95,10 @@ def lock(tx: Transaction, ids: Collection[int]) -> dict[int, Conversation]:
     return {row.id: Conversation(**row._mapping) for row in tx.run(_LOCK, ids=list(ids))}
 
 
+def state_of(view: View, conversation_id: int) -> dict[str, Any] | None:
+    return view.run(select(conversations.c.state).where(conversations.c.id == conversation_id)).scalar()
+
+
 def link_phone(tx: Transaction, conversation_id: int, phone: str) -> int:
     """Make this address one of those of the number's owner, once the provider has vouched for the number."""
     person_id = person_with(tx, canonical(phone))
@@ -119,12 +128,32 @@ def set_language(tx: Transaction, conversation: Conversation, language: str, *, 
     tx.run(_CHANGE_PERSON, person_id=conversation.person_id, language=language, chose_language=chosen)
 
 
+def choose_language(tx: Transaction, person_id: int, language: str) -> None:
+    tx.run(_CHANGE_PERSON, person_id=person_id, language=language, chose_language=True)
+
+
+def agree_to_sms(tx: Transaction, conversation: Conversation) -> None:
+    conversation.takes_sms = True
+    tx.run(_CHANGE_PERSON, person_id=conversation.person_id, takes_sms=True)
+
+
+def can_be_texted(view: View, conversation_id: int) -> bool:
+    row = view.run(select(conversations).where(conversations.c.id == conversation_id)).one()
+    return not (row.opted_out or row.unreachable)
+
+
+def person_at(view: View, conversation_id: int) -> int:
+    return int(view.run(select(conversations.c.person_id).where(conversations.c.id == conversation_id)).scalar_one())
+
+
 def set_opted_out(tx: Transaction, conversation_id: int, opted_out: bool) -> None:
     tx.run(_CHANGE, conversation_id=conversation_id, opted_out=opted_out)
+    jobs.request(tx, JobKind.REVIEW_REACH, conversation_id)
 
 
 def set_unreachable(tx: Transaction, conversation_id: int, unreachable: bool) -> None:
     tx.run(_CHANGE, conversation_id=conversation_id, unreachable=unreachable)
+    jobs.request(tx, JobKind.REVIEW_REACH, conversation_id)
 
 
 def restrict(tx: Transaction, person_id: int) -> None:

@@ -19,6 +19,7 @@ people = Table(
     Column("phone", Text, unique=True),
     Column("language", Text),
     Column("chose_language", Boolean, nullable=False, server_default=false()),
+    Column("takes_sms", Boolean, nullable=False, server_default=false()),  # when WhatsApp will not carry our news
     Column("restricted", Boolean, nullable=False, server_default=false()),
 )
 
@@ -45,6 +46,9 @@ crews = Table(
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
     Column("department", Text, nullable=False, index=True),
+    Column("shift", Text),
+    Column("areas", Json),
+    Column("capacity", Integer),
 )
 
 crew_members = Table(
@@ -53,6 +57,15 @@ crew_members = Table(
     Column("crew_id", ForeignKey("crews.id"), primary_key=True),
     Column("person_id", ForeignKey("people.id"), primary_key=True, index=True),
     Column("conversation_id", ForeignKey("conversations.id"), nullable=False),  # where work orders go
+    Column("invited", Boolean, nullable=False),  # joined with a code, so no roster file lists them
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("crew_id", ForeignKey("crews.id"), nullable=False),
+    Column("expires_at", Moment, nullable=False),
 )
 
 staff = Table(

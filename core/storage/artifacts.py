@@ -19,6 +19,11 @@ _SAVE = Upsert(
         index_elements=[artifacts.c.name], set_={"version": new.excluded.version, "content": new.excluded.content}
     ),
 )
+_VERSIONS = select(artifacts.c.name, artifacts.c.version)
+
+
+def versions(view: View) -> dict[str, str]:
+    return {row.name: row.version for row in view.run(_VERSIONS)}
 
 
 def load(view: View, name: str, version: str) -> bytes | None:

@@ -4,15 +4,21 @@ import json
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from enum import StrEnum
-from functools import partial
-from typing import Any, NamedTuple
+from functools import partial, wraps
+from typing import Any, NamedTuple, TypeVar, cast
 
-from sqlalchemy import URL, Connection, CursorResult, Executable, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, CursorResult, Executable, Table, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
+
+T = TypeVar("T")
+
+_LOCK_NAMES = text(
+    "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(CAST(:names AS text[])) AS name"
+)
 
 
 class Queue(StrEnum):
@@ -42,27 +48,50 @@ class View:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.now = datetime.now(UTC)
+        self.remembered: dict[object, Any] = {}
 
     def run(self, statement: Executable | Upsert, /, **values: Any) -> CursorResult[Any]:
-        if isinstance(statement, Upsert):
-            statement = statement.by_dialect[self.connection.dialect.name]
-        return self.connection.execute(statement, values)
+        return self.connection.execute(self._in_dialect(statement), values)
+
+    def _in_dialect(self, statement: Executable | Upsert) -> Executable:
+        return statement.by_dialect[self.connection.dialect.name] if isinstance(statement, Upsert) else statement
+
+
+def once_per_view(read: Callable[[View], T]) -> Callable[[View], T]:
+    """For small tables that every turn of a batch consults."""
+
+    @wraps(read)
+    def remembering(view: View) -> T:
+        if read not in view.remembered:
+            view.remembered[read] = read(view)
+        return cast(T, view.remembered[read])
+
+    return remembering
 
 
 class Transaction(View):
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
         self.wakes: set[Wake] = set()
-        self._deferred: defaultdict[Executable, list[dict[str, Any]]] = defaultdict(list)
+        self._deferred: defaultdict[Executable | Upsert, list[dict[str, Any]]] = defaultdict(list)
 
-    def defer(self, statement: Executable, /, **values: Any) -> None:
+    def defer(self, statement: Executable | Upsert, /, **values: Any) -> None:
         """Run at the commit, in one go with the statement's other rows. For rows that nothing here reads back."""
         self._deferred[statement].append(values)
 
     def flush(self) -> None:
         for statement, rows in self._deferred.items():
-            self.connection.execute(statement, rows)
+            self.connection.execute(self._in_dialect(statement), rows)
         self._deferred.clear()
+
+    def forget(self) -> None:
+        """Call after changing a table that is read `once_per_view`."""
+        self.remembered.clear()
+
+    def lock_names(self, names: Iterable[str]) -> None:
+        """Until the commit, hold what has no row to lock. SQLite has one writer, and needs nothing."""
+        if self.connection.dialect.name == "postgresql":
+            self.run(_LOCK_NAMES, names=sorted(names))
 
     def wake(self, queue: Queue, key: int) -> None:
         self.wakes.add(Wake(queue, key))

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from sqlalchemy import func, inspect, select, text
+from sqlalchemy import inspect, text
 
 from core.storage.database import Database, View
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-_MIGRATION_LOCK = 0x0C171C  # any number that every process agrees on
 
 
 class NewerDatabase(Exception):
@@ -28,8 +27,7 @@ def migrate(database: Database) -> None:
     from alembic.config import Config
 
     with database.write() as tx:
-        if not database.is_sqlite:
-            tx.run(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        tx.lock_names(["migration"])
         config = Config(attributes={"connection": tx.connection})
         config.set_main_option("script_location", "core.storage:migrations")
         command.upgrade(config, "head")

@@ -1,4 +1,5 @@
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -30,3 +31,17 @@ def test_which_times_are_included(written, inside, outside):
 def test_unclear_hours_are_refused_with_an_example(written):
     with pytest.raises(ValueError, match="Mon-Fri 08:00-17:00"):
         Hours.parse(written)
+
+
+@pytest.mark.parametrize(
+    ("now", "starts"),
+    [
+        ("2027-01-04T10:00", "2027-01-04T10:00-05:00"),
+        ("2027-01-08T16:30", "2027-01-11T07:00-05:00"),
+        ("2027-03-12T16:30", "2027-03-15T07:00-04:00"),  # the clocks change in between
+    ],
+)
+def test_when_hours_next_begin(now, starts):
+    local_time = datetime.fromisoformat(now).replace(tzinfo=ZoneInfo("America/New_York"))
+    assert Hours.parse("Mon-Fri 07:00-15:00").next_from(local_time) == datetime.fromisoformat(starts)
+    assert Hours.parse("never").next_from(local_time) is None

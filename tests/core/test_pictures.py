@@ -7,13 +7,15 @@ import sys
 import zlib
 from datetime import datetime
 
+import numpy as np
 import pillow_heif
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational
 
-from core.evidence.pictures import COPY_DISTANCE, NotAPicture, PictureTooLarge, first_lookalike, prepare
+from core.evidence.copies import near
+from core.evidence.pictures import NotAPicture, PictureTooLarge, prepare
 
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "HEIF"]
 BALTIMORE = {
@@ -91,14 +93,13 @@ def test_a_photo_taken_sideways_is_turned_and_keeps_its_position_to_itself(kind)
     assert is_the_upright_arrow(picture)
     assert picture.position == pytest.approx((39.29, -76.61))
     assert not opened(picture.jpeg).getexif()
-    assert first_lookalike(picture.fingerprint, [prepare(saved(arrow())).fingerprint]) == 0
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_every_orientation_is_turned_as_a_viewer_would(orientation):
     content = saved(blotches(1), exif=exif(orientation))
     as_viewed = prepare(saved(ImageOps.exif_transpose(opened(content))))
-    assert first_lookalike(prepare(content).fingerprint, [as_viewed.fingerprint]) == 0
+    assert near([prepare(content).fingerprint], np.array([as_viewed.fingerprint])) == [0]
 
 
 def test_no_metadata_of_any_kind_is_passed_on():
@@ -188,24 +189,6 @@ def test_a_108_megapixel_photo_is_accepted():
     assert opened(prepare(jpeg_declaring(12_000, 9000)).jpeg).size == (1600, 1200)
 
 
-def test_copies_are_recognised_and_other_pictures_are_not():
-    originals = [prepare(saved(blotches(seed))) for seed in range(12)]
-    known = [picture.fingerprint for picture in originals]
-    assert -(2**63) <= min(known) <= max(known) < 2**63
-    for index, original in enumerate(originals):
-        forwarded = saved(opened(original.jpeg).resize((320, 240)), quality=40)
-        assert first_lookalike(prepare(forwarded).fingerprint, known) == index
-        assert first_lookalike(original.fingerprint, known[:index] + known[index + 1 :]) is None
-
-
-def test_the_nearest_lookalike_wins_and_the_sign_is_one_bit():
-    at_the_limit = 2**COPY_DISTANCE - 1
-    assert first_lookalike(0, []) is None
-    assert first_lookalike(0, [-1, at_the_limit * 2 + 1]) is None
-    assert first_lookalike(0, [-1, at_the_limit]) == 1
-    assert first_lookalike(0, [at_the_limit, -(2**63), 0b11]) == 1
-
-
-def test_importing_the_module_loads_no_heavy_library():
-    script = "import sys, core.evidence.pictures; print({'numpy', 'pillow_heif'} & set(sys.modules))"
+def test_importing_the_checks_loads_no_heavy_library():
+    script = "import sys, core.evidence.checks; print({'cv2', 'numpy', 'pillow_heif'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

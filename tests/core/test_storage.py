@@ -39,9 +39,9 @@ def test_a_lease_has_one_holder_until_it_runs_out_or_is_released(any_town):
 
 def test_the_text_model_is_trained_once_for_each_version_of_the_examples(town, model_bytes, monkeypatch):
     trainings = []
-    monkeypatch.setattr(training, "train", lambda *lessons: trainings.append(lessons) or model_bytes)
+    monkeypatch.setattr(training, "train", lambda lessons: trainings.append(lessons) or model_bytes)
     for version in ("first", "first", "second"):
         monkeypatch.setattr(training, "fingerprint", lambda version=version: version)
         with Runtime(town.runtime.settings) as runtime:
-            assert runtime.reader.read("a deep pothole").categories[0] == "road"
+            assert runtime.library.current().reader.read("a deep pothole").categories[0] == "road"
     assert len(trainings) == 2

@@ -31,14 +31,40 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("channel", name="backlogs_pk"),
     )
     op.create_table(
+        "categories",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("department", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Text(), nullable=False),
+        sa.Column("deadline_hours", sa.Double(), nullable=False),
+        sa.Column("accept_hours", sa.Double(), nullable=True),
+        sa.Column("by_priority", sa.JSON(), nullable=True),
+        sa.Column("needs_sign_off", sa.Boolean(), nullable=False),
+        sa.Column("photo_wanted", sa.Text(), nullable=True),
+        sa.Column("needs_photo", sa.Boolean(), nullable=False),
+        sa.Column("private", sa.Boolean(), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("names", sa.JSON(), nullable=True),
+        sa.Column("checklist", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("key", name="categories_pk"),
+    )
+    op.create_table(
         "crews",
         sa.Column("id", Id, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("department", sa.Text(), nullable=False),
+        sa.Column("shift", sa.Text(), nullable=True),
+        sa.Column("areas", sa.JSON(), nullable=True),
+        sa.Column("capacity", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="crews_pk"),
         sa.UniqueConstraint("name", name="crews_name_unique"),
     )
     op.create_index("crews_by_department", "crews", ["department"])
+    op.create_table(
+        "history_labels",
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("label", name="history_labels_pk"),
+    )
     op.create_table(
         "jobs",
         sa.Column("id", Id, nullable=False),
@@ -58,14 +84,31 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name="leases_pk"),
     )
     op.create_table(
+        "lessons",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("teacher", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="lessons_pk"),
+        sa.UniqueConstraint("digest", name="lessons_digest_unique"),
+    )
+    op.create_table(
         "people",
         sa.Column("id", Id, nullable=False),
         sa.Column("phone", sa.Text(), nullable=True),
         sa.Column("language", sa.Text(), nullable=True),
         sa.Column("chose_language", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("takes_sms", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("restricted", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="people_pk"),
         sa.UniqueConstraint("phone", name="people_phone_unique"),
+    )
+    op.create_table(
+        "place_files",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="place_files_pk"),
     )
     op.create_table(
         "cases",
@@ -75,9 +118,26 @@ def upgrade() -> None:
         sa.Column("category", sa.Text(), nullable=True),
         sa.Column("department", sa.Text(), nullable=True),
         sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("located_by", sa.Text(), nullable=True),
         sa.Column("address", sa.Text(), nullable=True),
+        sa.Column("address_key", sa.Text(), nullable=True),
         sa.Column("lat", sa.Double(), nullable=True),
         sa.Column("lon", sa.Double(), nullable=True),
+        sa.Column("indoors", sa.Boolean(), nullable=False),
+        sa.Column("needs_photo", sa.Boolean(), nullable=False),
+        sa.Column("priority", sa.Text(), nullable=False),
+        sa.Column("reasons", sa.JSON(), nullable=False),
+        sa.Column("needs_sign_off", sa.Boolean(), nullable=False),
+        sa.Column("areas", sa.JSON(), nullable=True),
+        sa.Column("accept_minutes", sa.Integer(), nullable=False),
+        sa.Column("due_at", Moment(), nullable=True),
+        sa.Column("clock_at", Moment(), nullable=True),
+        sa.Column("rung", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("held_until", Moment(), nullable=True),
+        sa.Column("holds", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("hand_backs", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("disputes", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("may_duplicate", Id, nullable=True),
         sa.Column("crew_id", Id, nullable=True),
         sa.Column("proof_id", Id, nullable=True),
         sa.Column("escalated", sa.Boolean(), server_default=sa.false(), nullable=False),
@@ -91,12 +151,18 @@ def upgrade() -> None:
             "status != 'resolved' OR (proof_id IS NOT NULL AND verified_by IS NOT NULL)",
             name="cases_resolved_on_evidence",
         ),
+        sa.CheckConstraint("ended_at IS NOT NULL OR clock_at IS NOT NULL", name="cases_unfinished_has_a_clock"),
         sa.ForeignKeyConstraint(["crew_id"], ["crews.id"], name="cases_crew_id_fk"),
+        sa.ForeignKeyConstraint(["may_duplicate"], ["cases.id"], name="cases_may_duplicate_fk"),
         sa.PrimaryKeyConstraint("id", name="cases_pk"),
         sqlite_autoincrement=True,
     )
+    op.create_index("cases_by_address", "cases", ["address_key"])
+    op.create_index("cases_by_point", "cases", ["lat", "lon"])
     op.create_index("cases_by_status", "cases", ["status"])
+    op.create_index("cases_unfinished_by_address", "cases", ["category", "address_key"], **_where("ended_at IS NULL"))
     op.create_index("cases_unfinished_by_crew", "cases", ["crew_id"], **_where("ended_at IS NULL"))
+    op.create_index("cases_unfinished_by_point", "cases", ["category", "lat", "lon"], **_where("ended_at IS NULL"))
     op.create_table(
         "conversations",
         sa.Column("id", Id, nullable=False),
@@ -114,6 +180,25 @@ def upgrade() -> None:
     )
     op.create_index("conversations_by_person_id", "conversations", ["person_id"])
     op.create_index("conversations_by_user_id", "conversations", ["user_id"], **_where("user_id IS NOT NULL"))
+    op.create_table(
+        "invitations",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("crew_id", Id, nullable=False),
+        sa.Column("expires_at", Moment(), nullable=False),
+        sa.ForeignKeyConstraint(["crew_id"], ["crews.id"], name="invitations_crew_id_fk"),
+        sa.PrimaryKeyConstraint("digest", name="invitations_pk"),
+    )
+    op.create_table(
+        "places",
+        sa.Column("id", Id, nullable=False),
+        sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("entries", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["file"], ["place_files.name"], name="places_file_fk"),
+        sa.PrimaryKeyConstraint("id", name="places_pk"),
+    )
+    op.create_index("places_by_file", "places", ["file"])
     op.create_table(
         "case_events",
         sa.Column("id", Id, nullable=False),
@@ -133,6 +218,7 @@ def upgrade() -> None:
         sa.Column("crew_id", Id, nullable=False),
         sa.Column("person_id", Id, nullable=False),
         sa.Column("conversation_id", Id, nullable=False),
+        sa.Column("invited", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["conversation_id"], ["conversations.id"], name="crew_members_conversation_id_fk"),
         sa.ForeignKeyConstraint(["crew_id"], ["crews.id"], name="crew_members_crew_id_fk"),
         sa.ForeignKeyConstraint(["person_id"], ["people.id"], name="crew_members_person_id_fk"),
@@ -153,6 +239,8 @@ def upgrade() -> None:
         sa.Column("consent", sa.Text(), nullable=True),
         sa.Column("own_phone", sa.Text(), nullable=True),
         sa.Column("album", sa.Boolean(), nullable=False),
+        sa.Column("message_key", sa.Text(), nullable=True),
+        sa.Column("reacts_to", sa.Text(), nullable=True),
         sa.Column("edited", sa.Boolean(), nullable=False),
         sa.Column("has_attachments", sa.Boolean(), nullable=False),
         sa.Column("received_at", Moment(), nullable=False),
@@ -161,6 +249,7 @@ def upgrade() -> None:
         sa.Column("due_at", Moment(), nullable=False),
         sa.Column("failures", sa.Integer(), server_default="0", nullable=False),
         sa.Column("finished_at", Moment(), nullable=True),
+        sa.Column("why", sa.JSON(), nullable=True),
         sa.Column("set_aside", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.ForeignKeyConstraint(["conversation_id"], ["conversations.id"], name="inbox_conversation_id_fk"),
         sa.PrimaryKeyConstraint("id", name="inbox_pk"),
@@ -173,6 +262,8 @@ def upgrade() -> None:
         "reporters",
         sa.Column("case_id", Id, nullable=False),
         sa.Column("conversation_id", Id, nullable=False),
+        sa.Column("first_message_id", Id, nullable=False),
+        sa.Column("last_message_id", Id, nullable=False),
         sa.Column("joined_at", Moment(), nullable=False),
         sa.Column("objects", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="reporters_case_id_fk"),
@@ -202,6 +293,10 @@ def upgrade() -> None:
         sa.Column("id", Id, nullable=False),
         sa.Column("case_id", Id, nullable=False),
         sa.Column("conversation_id", Id, nullable=True),
+        sa.Column("crew_id", Id, nullable=True),
+        sa.Column("lat", sa.Double(), nullable=True),
+        sa.Column("lon", sa.Double(), nullable=True),
+        sa.Column("checks", sa.JSON(), nullable=True),
         sa.Column("inspector_id", Id, nullable=True),
         sa.Column("arrived_at", Moment(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
@@ -210,10 +305,12 @@ def upgrade() -> None:
         sa.Column("verdict", sa.JSON(), nullable=True),
         sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="proofs_case_id_fk"),
         sa.ForeignKeyConstraint(["conversation_id"], ["conversations.id"], name="proofs_conversation_id_fk"),
+        sa.ForeignKeyConstraint(["crew_id"], ["crews.id"], name="proofs_crew_id_fk"),
         sa.ForeignKeyConstraint(["inspector_id"], ["staff.id"], name="proofs_inspector_id_fk"),
         sa.PrimaryKeyConstraint("id", name="proofs_pk"),
     )
     op.create_index("proofs_by_case_id", "proofs", ["case_id"])
+    op.create_index("proofs_by_crew_id", "proofs", ["crew_id"])
     op.create_table(
         "tasks",
         sa.Column("id", Id, nullable=False),
@@ -241,7 +338,10 @@ def upgrade() -> None:
         sa.Column("fetch", sa.Text(), nullable=True),
         sa.Column("original_sha256", sa.Text(), nullable=True),
         sa.Column("stored_sha256", sa.Text(), nullable=True),
+        sa.Column("stored_at", Moment(), nullable=True),
         sa.Column("fingerprint", sa.BigInteger(), nullable=True),
+        sa.Column("flaw", sa.Text(), nullable=True),
+        sa.Column("taken_at", sa.Text(), nullable=True),
         sa.Column("lat", sa.Double(), nullable=True),
         sa.Column("lon", sa.Double(), nullable=True),
         sa.Column("case_id", Id, nullable=True),
@@ -253,7 +353,10 @@ def upgrade() -> None:
     )
     op.create_index("attachments_by_case_id", "attachments", ["case_id"])
     op.create_index("attachments_by_message_id", "attachments", ["message_id"])
+    op.create_index("attachments_by_original_sha256", "attachments", ["original_sha256"])
     op.create_index("attachments_by_proof_id", "attachments", ["proof_id"])
+    op.create_index("attachments_by_stored_at", "attachments", ["stored_at"])
+    op.create_index("attachments_by_stored_sha256", "attachments", ["stored_sha256"])
     op.create_table(
         "questions",
         sa.Column("id", Id, nullable=False),
@@ -287,6 +390,7 @@ def upgrade() -> None:
         sa.Column("failures", sa.Integer(), server_default="0", nullable=False),
         sa.Column("parts_sent", sa.Integer(), server_default="0", nullable=False),
         sa.Column("text", sa.Text(), nullable=True),
+        sa.Column("by_template", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("photo_sha256", sa.Text(), nullable=True),
         sa.Column("finished_at", Moment(), nullable=True),
         sa.Column("provider_id", sa.Text(), nullable=True),
