@@ -7,14 +7,18 @@ from core import tasks
 from core.cases import case as cases
 from core.cases import news, reporters
 from core.cases.case import Actor, Case, NotAllowed
+from core.cases.clocks import Rung
 from core.cases.moves import Event, Status, VerifiedBy
+from core.cases.reporters import Reporter
 from core.cases.tables import ActorKind
 from core.evidence import proofs
 from core.evidence.verdict import Action, Shot, Verdict
 from core.messaging import outbox, questions
-from core.messaging.notices import YES_OR_NO, Lane, Notice
+from core.messaging.notices import Lane, Notice, Trouble
 from core.messaging.tables import Sending
+from core.people import paging
 from core.people.staff import StaffMember
+from core.people.tables import Role
 from core.storage.database import Transaction, View
 from core.tasks import TaskKind
 from core.town import Town
@@ -46,7 +50,7 @@ def hear_model(tx: Transaction, town: Town, proof_id: int, verdict: Verdict, saw
         case = cases.move(tx, case, Event.RETAKE_REQUESTED, _MODEL, verdict.reason, proof_id=None, retakes=1)
         questions.withdraw(tx, case.id)
         news.tell_crew(tx, case, Notice.RETAKE, shot=verdict.show or Shot.WIDER_VIEW)
-    elif may_decide and verdict.is_yes(town.min_confidence) and not _anybody_objects(tx, case):
+    elif may_decide and verdict.is_yes(town.min_confidence) and _is_uncontested(tx, case):
         _resolve(tx, case, _MODEL, VerifiedBy.MODEL, verdict.reason)
     else:
         cases.record(tx, case, Event.MODEL_ADVISED, _MODEL, verdict.reason)
@@ -55,37 +59,54 @@ def hear_model(tx: Transaction, town: Town, proof_id: int, verdict: Verdict, saw
 
 def ask_reporters_now(tx: Transaction, case_id: int) -> None:
     """The model has had its turn, or has failed."""
-    outbox.release(tx, Sending.SCHEDULED, case_id=case_id)
+    outbox.release(tx, Sending.SCHEDULED, case_id=case_id, kind=Notice.IS_IT_FIXED.value)
 
 
 def hear_yes(tx: Transaction, case_id: int, proof_id: int, conversation_id: int) -> Effect:
     case, actor = cases.lock(tx, case_id), Actor(ActorKind.RESIDENT, conversation_id)
-    reporter = next((each for each in reporters.of_case(tx, case_id) if each.conversation_id == conversation_id), None)
-    if not reporter or case.proof_id != proof_id:
+    if not (reporter := reporters.find(tx, case_id, conversation_id)) or case.proof_id != proof_id:
         return Effect.NONE
-    reporters.set_objection(tx, case_id, conversation_id, False)
+    reporters.set_objection(tx, case_id, reporter.conversation_id, False)
     is_independent = proofs.can_vouch(tx, case, proofs.get(tx, proof_id), reporter)
-    if case.status is Status.VERIFYING and is_independent and not case.escalated and not _anybody_objects(tx, case):
-        _resolve(tx, case, actor, VerifiedBy.REPORTER)
+    if case.status is Status.VERIFYING and is_independent and _is_uncontested(tx, case):
+        _resolve(tx, case, actor, VerifiedBy.REPORTER, by_reporter=reporter)
         return Effect.RESOLVED
     cases.record(tx, case, Event.CONFIRMED, actor)
     return Effect.LEFT_TO_STAFF if case.status is Status.VERIFYING else Effect.NONE
 
 
-def hear_no(tx: Transaction, case_id: int, conversation_id: int, words: str | None) -> Effect:
+def hear_no(tx: Transaction, town: Town, case_id: int, conversation_id: int, words: str | None) -> Effect:
     """A no is about the street, not about a photo, so it counts whichever proof is current."""
     case, actor = cases.lock(tx, case_id), Actor(ActorKind.RESIDENT, conversation_id)
-    if all(reporter.conversation_id != conversation_id for reporter in reporters.of_case(tx, case_id)):
+    if not (reporter := reporters.find(tx, case_id, conversation_id)):
         return Effect.NONE
-    reporters.set_objection(tx, case_id, conversation_id, True)
-    if not can_be_disputed(tx, case):
+    reporters.set_objection(tx, case_id, reporter.conversation_id, True)
+    if not can_be_disputed(tx, case, conversation_id):
         return Effect.NONE
-    if case.verified_by is VerifiedBy.STAFF:
+    if case.status is Status.VERIFYING:
+        _send_back(tx, case, actor, words)
+        return Effect.SENT_BACK
+
+    last_asked = questions.last_sent_about(tx, conversation_id, case_id, tx.now)
+    if (
+        case.verified_by is VerifiedBy.STAFF
+        and last_asked
+        and last_asked.kind == Notice.IS_IT_FIXED
+        and last_asked.answer != "yes"
+    ):
+        # It crossed with staff's yes, which outweighs it. They can dispute once they have heard of that.
         cases.record(tx, case, Event.DISPUTED, actor, words)
         tasks.add(tx, TaskKind.DISPUTE, conversation_id, case_id=case_id)
         return Effect.LEFT_TO_STAFF
-    _send_back(tx, case, actor, words)
-    return Effect.SENT_BACK
+    if not case.disputes:
+        _send_back(tx, case, actor, words, disputes=1)
+        return Effect.SENT_BACK
+    # Sending the crew round again would be a loop, so somebody goes to look.
+    case = _reopen(tx, case, actor, words, disputes=case.disputes + 1)
+    tasks.add(tx, TaskKind.DISPUTE, conversation_id, case_id=case_id)
+    told_at = paging.call_for_case(tx, town, case, Trouble.DISPUTED, Role.SUPERVISOR)
+    cases.set_clock(tx, case, told_at + case.time_to_accept, Rung.MANAGER)
+    return Effect.LEFT_TO_STAFF
 
 
 def approve(tx: Transaction, member: StaffMember, case_id: int, proof_id: int, note: str | None = None) -> None:
@@ -104,10 +125,12 @@ def is_being_judged(case: Case, proof_id: int) -> bool:
     return case.status is Status.VERIFYING and case.proof_id == proof_id
 
 
-def can_be_disputed(view: View, case: Case) -> bool:
-    if case.status is Status.RESOLVED and case.ended_at:
-        return view.now - case.ended_at <= DISPUTE_PERIOD
-    return case.status is Status.VERIFYING
+def can_be_disputed(view: View, case: Case, conversation_id: int) -> bool:
+    """The days run from when the news went to them, since it may have been held."""
+    if case.status is not Status.RESOLVED or not case.ended_at:
+        return case.status is Status.VERIFYING
+    news = questions.last_sent_about(view, conversation_id, case.id, view.now)
+    return view.now - max(case.ended_at, news.sent_at if news and news.sent_at else case.ended_at) <= DISPUTE_PERIOD
 
 
 def _lock_for_decision(tx: Transaction, case_id: int, proof_id: int) -> Case:
@@ -117,24 +140,36 @@ def _lock_for_decision(tx: Transaction, case_id: int, proof_id: int) -> Case:
     return case
 
 
-def _anybody_objects(tx: Transaction, case: Case) -> bool:
-    return any(reporter.objects for reporter in reporters.of_case(tx, case.id))
+def _is_uncontested(tx: Transaction, case: Case) -> bool:
+    """Whether a yes other than staff's can resolve it."""
+    return not case.needs_staff and not any(reporter.objects for reporter in reporters.of_case(tx, case.id))
 
 
-def _resolve(tx: Transaction, case: Case, actor: Actor, by: VerifiedBy, note: str | None = None) -> None:
+def _resolve(
+    tx: Transaction,
+    case: Case,
+    actor: Actor,
+    by: VerifiedBy,
+    note: str | None = None,
+    by_reporter: Reporter | None = None,
+) -> None:
     case = cases.move(tx, case, Event.VERIFIED, actor, note, verified_by=by)
     questions.withdraw(tx, case.id)
     tasks.finish_for_case(tx, case.id)
     news.tell_crew(tx, case, Notice.JOB_DONE, Lane.NOTICE)
     for reporter in reporters.of_case(tx, case.id):
-        if actor.lane_to(reporter.conversation_id) is Lane.REPLY:
-            outbox.post(tx, reporter.conversation_id, Notice.FIXED_THANKS, Lane.REPLY, case_id=case.id)
+        if by_reporter and actor.id and reporter.person_id == by_reporter.person_id:
+            outbox.post(tx, actor.id, Notice.FIXED_THANKS, Lane.REPLY, case_id=case.id)
         else:
-            about = {"case_id": case.id, "proof_id": case.proof_id}
-            questions.ask(tx, reporter.conversation_id, Notice.FIXED, Lane.NOTICE, YES_OR_NO, **about)
+            proofs.ask_reporter(tx, case, reporter.conversation_id, Notice.FIXED)
 
 
-def _send_back(tx: Transaction, case: Case, actor: Actor, words: str | None) -> None:
-    case = cases.move(tx, case, Event.SENT_BACK, actor, words, proof_id=None, verified_by=None)
+def _send_back(tx: Transaction, case: Case, actor: Actor, words: str | None, **changes: int) -> None:
+    news.tell_crew(tx, _reopen(tx, case, actor, words, **changes), Notice.SENT_BACK, by=actor.kind, words=words)
+
+
+def _reopen(tx: Transaction, case: Case, actor: Actor, words: str | None, **changes: int) -> Case:
+    """It keeps its age and its due date. The photo is void, and counts as used."""
     questions.withdraw(tx, case.id)
-    news.tell_crew(tx, case, Notice.SENT_BACK, by=actor.kind, words=words)
+    tasks.finish_for_case(tx, case.id)
+    return cases.move(tx, case, Event.SENT_BACK, actor, words, proof_id=None, verified_by=None, **changes)

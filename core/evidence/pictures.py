@@ -1,6 +1,6 @@
 """A stranger's image file, made into a picture that is safe to keep, show and compare.
 
-numpy and the HEIC decoder are imported where they are used, so that a process which sees no photo never loads them.
+OpenCV and the HEIC decoder are imported where they are used, so that a process which sees no photo never loads them.
 """
 
 import hashlib
@@ -19,12 +19,12 @@ from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
+from core.evidence.clarity import Flaw, find_flaw
 from core.messaging.wire import Point
 
 LONG_SIDE = 1600
 MAX_PIXELS = 210_000_000  # a camera's JPEG, which decodes straight to as little as an eighth of its width
 MAX_PIXELS_DECODED_WHOLE = 52_000_000  # everything else; a phone's largest HEIC has 50 million
-COPY_DISTANCE = 6  # bits of the 64; copies differ by up to 4, and two stretches of plain road by as few as 8
 
 _TURN_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -52,12 +52,16 @@ class Picture:
     jpeg: bytes = field(repr=False)  # upright, RGB, at most LONG_SIDE pixels each way, with no metadata
     sha256: str  # of the file as it was sent
     fingerprint: int  # a perceptual hash, signed so that it fits a BIGINT
+    features: bytes = field(repr=False)  # all that `copies` needs to compare it with another
+    flaw: Flaw | None
     position: Point | None
     taken_at: datetime | None  # naive where the camera recorded no offset
 
 
 def prepare(content: bytes) -> Picture:
     """Raises NotAPicture or PictureTooLarge. Damaged metadata is only ignored."""
+    from core.evidence.features import Features
+
     try:
         with _open(content) as original:
             _check_size(original)
@@ -72,19 +76,17 @@ def prepare(content: bytes) -> Picture:
     image.info.clear()  # or Pillow would carry a comment over
     jpeg = io.BytesIO()
     image.save(jpeg, "JPEG", quality=85)
-    return Picture(jpeg.getvalue(), hashlib.sha256(content).hexdigest(), _fingerprint(image), position, taken_at)
-
-
-def first_lookalike(fingerprint: int, others: Sequence[int]) -> int | None:
-    """The index of the nearest fingerprint that is near enough to be a recompressed or resized copy."""
-    import numpy as np
-
-    if len(others) == 0:
-        return None
-    # Unsigned, since numpy counts the bits of a negative number's magnitude.
-    distances = np.bitwise_count((np.asarray(others, dtype=np.int64) ^ np.int64(fingerprint)).view(np.uint64))
-    nearest = int(distances.argmin())
-    return nearest if distances[nearest] <= COPY_DISTANCE else None
+    grey = image.convert("L")
+    features = Features.of(grey)
+    return Picture(
+        jpeg=jpeg.getvalue(),
+        sha256=hashlib.sha256(content).hexdigest(),
+        fingerprint=features.fingerprints[0],
+        features=features.pack(),
+        flaw=find_flaw(grey),
+        position=position,
+        taken_at=taken_at,
+    )
 
 
 def _open(content: bytes) -> Image.Image:
@@ -165,15 +167,3 @@ def _taken_at(details: dict[int, Any]) -> datetime:
 
 def _text(tag: object) -> str:
     return str(tag).strip("\0 ")
-
-
-def _fingerprint(image: Image.Image) -> int:
-    """One bit for each of the 8 x 8 coarsest waves of a cosine transform: is it above the median?"""
-    import numpy as np
-
-    side = 32
-    pixels = np.asarray(image.convert("L").resize((side, side), Image.Resampling.LANCZOS, reducing_gap=4), dtype=float)
-    waves = np.cos(np.pi / side * np.outer(np.arange(8), np.arange(side) + 0.5))
-    # Rounded, so that a blank picture's bits do not hang on one processor's rounding errors.
-    strengths = (waves @ pixels @ waves.T).round(3)
-    return int.from_bytes(np.packbits(strengths > np.median(strengths)).tobytes(), signed=True)

@@ -10,21 +10,22 @@ from core import jobs, tasks
 from core.cases import case as cases
 from core.cases import reporters
 from core.cases.case import Actor, Case, NotAllowed
+from core.cases.clocks import Rung
 from core.cases.moves import WITH_CREW, Event, Status
 from core.cases.reporters import Reporter
 from core.cases.tables import ActorKind
-from core.evidence import checks
-from core.evidence.checks import Finding
+from core.evidence.checks import Check, Findings
 from core.evidence.tables import ProofState, Refusal, proofs
 from core.jobs import JobKind
 from core.messaging import attachments, outbox, questions
 from core.messaging.attachments import Attached
-from core.messaging.notices import YES_OR_NO, Lane, Notice
+from core.messaging.notices import YES_OR_NO, Lane, Notice, Trouble
 from core.messaging.tables import attachments as attachment_table
 from core.messaging.tables import inbox
-from core.people import crews
+from core.messaging.wire import Point
+from core.people import crews, paging
 from core.people.staff import StaffMember
-from core.people.tables import conversations, people
+from core.people.tables import Role, conversations, people
 from core.storage.database import Transaction, View
 from core.storage.schema import columns
 from core.tasks import TaskKind
@@ -45,12 +46,15 @@ class Proof(NamedTuple):
     refusal: Refusal | None
     identical: bool
     verdict: dict[str, Any] | None
+    checks: dict[str, str] | None
+    lat: float | None
+    lon: float | None
     person_id: int | None
 
     @property
     def can_be_overruled(self) -> bool:
-        looked_like_a_copy = self.refusal in (Refusal.RESIDENTS_PHOTO, Refusal.USED_BEFORE)
-        return self.state is ProofState.REFUSED and looked_like_a_copy and not self.identical
+        is_no_photo_of_theirs = self.refusal in (Refusal.UNREADABLE, Refusal.NOT_THEIR_JOB)
+        return self.state is ProofState.REFUSED and not is_no_photo_of_theirs and not self.identical
 
 
 _PROOFS = select(*columns(Proof._fields, proofs, conversations)).outerjoin_from(proofs, conversations)
@@ -72,13 +76,14 @@ def photos(view: View, proof_id: int) -> list[Attached]:
     return attachments.matching(view, attachment_table.c.proof_id == proof_id)
 
 
-def before_photos_for_model(view: View, proof: Proof) -> list[Attached]:
-    """Those that were there before the proof, less any from a restricted conversation."""
+def before_photos_for_model(view: View, case: Case, proof: Proof) -> list[Attached]:
+    """From reporters who could vouch, since a crew could stage its own; and none from a restricted conversation."""
+    independent = [each.person_id for each in reporters.of_case(view, case.id) if can_vouch(view, case, proof, each)]
     shareable = (
         select(inbox.c.id)
         .select_from(inbox.join(conversations).join(people))
-        .where(inbox.c.id == attachment_table.c.message_id)
-        .where(inbox.c.received_at <= proof.arrived_at, ~people.c.restricted)
+        .where(inbox.c.id == attachment_table.c.message_id, inbox.c.received_at <= proof.arrived_at)
+        .where(people.c.id.in_(independent), ~people.c.restricted)
     )
     return attachments.matching(view, attachment_table.c.case_id == proof.case_id, shareable.exists())
 
@@ -89,65 +94,39 @@ def can_vouch(view: View, case: Case, proof: Proof, reporter: Reporter) -> bool:
     return reporter.joined_at <= proof.arrived_at and reporter.person_id != proof.person_id and not in_department
 
 
-def claim_done(tx: Transaction, case_id: int, conversation_id: int) -> Case:
-    """The crew's word is recorded, and closes nothing."""
-    case = cases.lock(tx, case_id)
-    if case.status in WITH_CREW:
-        case = cases.move(tx, case, Event.CLAIMED_DONE, Actor(ActorKind.CREW, conversation_id))
-        if not case.has_photo_proof:
-            tasks.add(tx, TaskKind.DONE_WITHOUT_PHOTO, conversation_id, case_id=case.id)
-    return case
+def submit(tx: Transaction, case: Case, conversation_id: int, photo_ids: Sequence[int], pin: Point | None) -> None:
+    lat, lon = pin or (None, None)
+    proof_id = add(tx, case, photo_ids, conversation_id=conversation_id, crew_id=case.crew_id, lat=lat, lon=lon)
+    jobs.request(tx, JobKind.CHECK_PROOF, proof_id)
 
 
-def submit(tx: Transaction, case_id: int, conversation_id: int, photo_ids: Sequence[int]) -> None:
-    jobs.request(tx, JobKind.CHECK_PROOF, _add(tx, case_id, photo_ids, conversation_id=conversation_id))
-
-
-def settle(tx: Transaction, town: Town, proof: Proof, finding: Finding | None) -> None:
+def settle(tx: Transaction, town: Town, proof: Proof, findings: Findings) -> None:
     """Act on what the local checks found in a crew's photos."""
     assert proof.conversation_id and proof.person_id
     case, actor = cases.lock(tx, proof.case_id), Actor(ActorKind.CREW, proof.conversation_id)
-    is_theirs = any(crew.id == case.crew_id for crew in crews.of_person(tx, proof.person_id))
-    if not is_theirs or case.status not in _TAKES_PHOTOS:
-        finding = Finding(Refusal.NOT_THEIR_JOB)
-    if not finding:
-        _let_through(tx, town, case, proof, actor)
+    findings.note(Check.CREW, None if takes_photos_from(tx, case, proof.person_id) else Refusal.NOT_THEIR_JOB)
+    change(tx, proof.id, checks=findings.results, refusal=findings.refusal, identical=findings.identical)
+    if not (refusal := findings.refusal):
+        let_through(tx, town, case, proof, actor)
         outbox.post(tx, proof.conversation_id, Notice.PHOTO_TAKEN, Lane.REPLY, case_id=case.id)
         return
 
-    change(tx, proof.id, state=ProofState.REFUSED, refusal=finding.refusal, identical=finding.identical)
-    if finding.refusal is not Refusal.NOT_THEIR_JOB:
-        case = cases.move(tx, case, Event.PHOTO_REFUSED, actor, finding.refusal, refusals=case.refusals + 1)
-        if case.refusals >= REFUSALS_BEFORE_A_PERSON and case.status is not Status.VERIFYING:
-            tasks.add(tx, TaskKind.PHOTOS_REFUSED, proof.conversation_id, case_id=case.id)
-    outbox.post(tx, proof.conversation_id, Notice.PHOTO_REFUSED, Lane.REPLY, case_id=case.id, refusal=finding.refusal)
+    change(tx, proof.id, state=ProofState.REFUSED)
+    to_staff = False
+    if refusal is not Refusal.NOT_THEIR_JOB:
+        is_counted = case.status is not Status.VERIFYING  # a spare photo that fails does the case no harm
+        case = cases.move(tx, case, Event.PHOTO_REFUSED, actor, refusal, refusals=case.refusals + is_counted)
+        to_staff = is_counted and case.refusals >= REFUSALS_BEFORE_A_PERSON
+    if to_staff and tasks.add(tx, TaskKind.PHOTOS_REFUSED, proof.conversation_id, case_id=case.id):
+        told_at = paging.call_for_case(tx, town, case, Trouble.PHOTOS_REFUSED, Role.SUPERVISOR)
+        cases.set_clock(tx, case, told_at + case.time_to_accept, Rung.MANAGER)
+    outbox.post(
+        tx, proof.conversation_id, Notice.PHOTO_REFUSED, Lane.REPLY, case_id=case.id, refusal=refusal, to_staff=to_staff
+    )
 
 
-def overrule(tx: Transaction, town: Town, member: StaffMember, proof_id: int, reason: str) -> None:
-    """A supervisor finds that a photo which looked like a copy is none. It still needs its yes."""
-    case = cases.lock(tx, get(tx, proof_id).case_id)
-    proof = get(tx, proof_id)
-    _require_supervisor(tx, member, case, reason)
-    if not proof.can_be_overruled:
-        raise NotAllowed("Only a photo that was refused for looking like another can be let through.")
-    if case.status not in WITH_CREW:
-        raise NotAllowed(f"#{case.id} is not waiting for a photo.")
-    actor = Actor(ActorKind.STAFF, member.id)
-    cases.record(tx, case, Event.CHECK_OVERRULED, actor, reason)
-    _let_through(tx, town, case, proof, actor)
-
-
-def attach_inspection(
-    tx: Transaction, town: Town, member: StaffMember, case_id: int, photo_id: int, reason: str
-) -> None:
-    """A supervisor's own photo stands in for the crew's."""
-    case = cases.lock(tx, case_id)
-    _require_supervisor(tx, member, case, reason)
-    proof = get(tx, _add(tx, case_id, [photo_id], inspector_id=member.id))
-    finding = checks.examine(tx, case_id, proof.id, photos(tx, proof.id))
-    if finding and finding.identical:
-        raise NotAllowed("That very file has been used before. Attach a new photo.")
-    _let_through(tx, town, case, proof, Actor(ActorKind.STAFF, member.id), f"Inspection photo: {reason}")
+def takes_photos_from(view: View, case: Case, person_id: int) -> bool:
+    return case.status in _TAKES_PHOTOS and any(crew.id == case.crew_id for crew in crews.of_person(view, person_id))
 
 
 def require_independence(view: View, member: StaffMember, case: Case) -> None:
@@ -156,37 +135,35 @@ def require_independence(view: View, member: StaffMember, case: Case) -> None:
         raise NotAllowed("You worked on this case, so somebody else must judge it.")
 
 
-def _require_supervisor(view: View, member: StaffMember, case: Case, reason: str) -> None:
-    if not member.supervises:
-        raise NotAllowed("Only a supervisor or an admin can do that.")
-    if not reason:
-        raise NotAllowed("Give a reason. It is kept in the case's history.")
-    require_independence(view, member, case)
-
-
-def _add(tx: Transaction, case_id: int, photo_ids: Sequence[int], **author: int) -> int:
+def add(tx: Transaction, case: Case, photo_ids: Sequence[int], **author: Any) -> int:
     added = insert(proofs).returning(proofs.c.id)
-    proof_id: int = tx.run(added, case_id=case_id, state=ProofState.CHECKING, arrived_at=tx.now, **author).scalar_one()
+    proof_id: int = tx.run(added, case_id=case.id, state=ProofState.CHECKING, arrived_at=tx.now, **author).scalar_one()
     attachments.link(tx, photo_ids, proof_id=proof_id)
     return proof_id
 
 
-def _let_through(tx: Transaction, town: Town, case: Case, proof: Proof, actor: Actor, note: str | None = None) -> None:
+def let_through(tx: Transaction, town: Town, case: Case, proof: Proof, actor: Actor, note: str | None = None) -> None:
     change(tx, proof.id, state=ProofState.PASSED)
     if case.proof_id and case.proof_id > proof.id:
         return  # a later photo passed its checks first
     case = cases.move(tx, case, Event.PHOTO_PASSED, actor, note, proof_id=proof.id)
     questions.withdraw(tx, case.id)
+    tasks.finish_for_case(tx, case.id)
 
     model_may_decide = False
     if town.has_vision_model:
         jobs.request(tx, JobKind.JUDGE_PROOF, proof.id)
-        model_may_decide = not case.escalated and bool(before_photos_for_model(tx, proof))
+        model_may_decide = not case.needs_staff and bool(before_photos_for_model(tx, case, proof))
     # Scheduled now, not left to the model's job, so that reporters are asked however that job fares.
     delay = MODELS_HEAD_START if model_may_decide else timedelta()
     for reporter in reporters.of_case(tx, case.id):
         if can_vouch(tx, case, proof, reporter):
-            about = {"case_id": case.id, "proof_id": proof.id}
-            questions.ask(
-                tx, reporter.conversation_id, Notice.IS_IT_FIXED, Lane.NOTICE, YES_OR_NO, delay=delay, **about
-            )
+            ask_reporter(tx, case, reporter.conversation_id, Notice.IS_IT_FIXED, delay=delay)
+
+
+def ask_reporter(tx: Transaction, case: Case, conversation_id: int, kind: Notice, **message: Any) -> None:
+    """With the after photo, where their channel can carry it."""
+    assert case.proof_id
+    shown = min((each for each in photos(tx, case.proof_id) if each.stored_sha256), key=lambda each: bool(each.flaw))
+    about: dict[str, Any] = {"case_id": case.id, "proof_id": case.proof_id, "photo": shown.stored_sha256}
+    questions.ask(tx, conversation_id, kind, Lane.NOTICE, YES_OR_NO, **about, **message)

@@ -1,6 +1,6 @@
 from enum import StrEnum
 
-from sqlalchemy import Boolean, Column, ForeignKey, Table, false
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Table, false
 
 from core.storage.schema import Id, Json, Moment, Word, metadata
 
@@ -16,6 +16,12 @@ class Refusal(StrEnum):
     NOT_THEIR_JOB = "not_their_job"
     RESIDENTS_PHOTO = "residents_photo"
     USED_BEFORE = "used_before"
+    BLANK = "blank"
+    DARK = "dark"
+    BLURRED = "blurred"
+    WRONG_TIME = "wrong_time"
+    TAKEN_ELSEWHERE = "taken_elsewhere"
+    PIN_ELSEWHERE = "pin_elsewhere"
 
 
 # One attempt to prove a repair: the photos of one message, or a supervisor's inspection photo.
@@ -25,6 +31,10 @@ proofs = Table(
     Column("id", Id, primary_key=True),
     Column("case_id", ForeignKey("cases.id"), nullable=False, index=True),
     Column("conversation_id", ForeignKey("conversations.id")),
+    Column("crew_id", ForeignKey("crews.id"), index=True),
+    Column("lat", Double),  # where the sender said that they were
+    Column("lon", Double),
+    Column("checks", Json),  # every check's result
     Column("inspector_id", ForeignKey("staff.id")),
     Column("arrived_at", Moment, nullable=False),
     Column("state", Word(ProofState), nullable=False),

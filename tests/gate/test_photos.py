@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 import pytest
 from PIL import Image
 
-from core.cases import lifecycle
+from core.cases import amendments
 from core.cases.case import NotAllowed
-from core.evidence import gate, pictures, proofs
+from core.evidence import gate, overrides, pictures, proofs
 from core.messaging import attachments
 from core.people import crews
 
@@ -26,14 +26,14 @@ def attempts(town, number):
 
 def overrule(town, member, proof, reason="I was there; it is a new photo."):
     with town.database.write() as tx:
-        proofs.overrule(tx, town.runtime.town, member, proof.id, reason)
+        overrides.overrule(tx, town.runtime.town, member, proof.id, reason)
     town.settle()
 
 
 def inspect(town, member, number, photo, reason="The crew's phone has no camera."):
     kept = attachments.keep(town.runtime.media, pictures.prepare(photo))
     with town.database.write() as tx:
-        proofs.attach_inspection(tx, town.runtime.town, member, number, attachments.add_upload(tx, kept), reason)
+        overrides.attach_inspection(tx, town.runtime.town, member, number, attachments.add_upload(tx, kept), reason)
     town.settle()
 
 
@@ -73,8 +73,8 @@ def test_a_photo_is_refused_if_the_job_moved_to_another_crew_while_it_was_checke
     second, supervisor = town.hire(name="Second"), town.add_staff()
     crew.send(photo=b"junk")
     with town.database.write() as tx:
-        proofs.submit(tx, number, attempts(town, number)[0].conversation_id, [])
-        lifecycle.send_to_crew(tx, supervisor, number, "road", "12 Oak St", crews.everyone(tx)[1])
+        proofs.submit(tx, town.case(number), attempts(town, number)[0].conversation_id, [], None)
+        amendments.send_to_crew(tx, supervisor, number, "road", "12 Oak St", crews.everyone(tx)[1])
     town.settle()
     assert (town.case(number).status, attempts(town, number)[-1].refusal) == ("assigned", "not_their_job")
     assert "off your list" in crew.inbox[-2]

@@ -1,7 +1,5 @@
 """Two workers, a staff member and a late verdict, all at one case at once."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import pairwise
 
@@ -13,28 +11,20 @@ from core.evidence.verdict import Verdict
 from core.messaging.inbox import SHARDS
 from core.messaging.wire import Channel, Sender
 from core.people import conversations
+from tests.programs import at_once
 from tests.standins.providers import APPROVAL
 from workers.drain import drain
 
 ROUNDS = 12
 
 
-def at_once(*racers):
-    start = threading.Barrier(len(racers))
-
-    def run(racer):
-        start.wait()
-        racer()
-
-    with ThreadPoolExecutor(len(racers)) as pool:
-        list(pool.map(run, racers))
-
-
 def race(town, other_worker, crew, supervisor, round_):
     agrees, number = town.report(f"{round_ + 1}00 Oak St", town.photo(repaired=False))
     objects = town.phone()
     with town.database.write() as tx:
-        reporters.add(tx, number, conversations.identify(tx, Sender(Channel.SMS, objects.handle, objects.handle)))
+        reporters.add(
+            tx, number, conversations.identify(tx, Sender(Channel.SMS, objects.handle, objects.handle)), (0, 0)
+        )
     crew.send(f"done {number}", town.photo())
     proof_id = town.case(number).proof_id
     agrees.post("yes"), objects.post("no")

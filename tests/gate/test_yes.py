@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import update
 from sqlalchemy.exc import IntegrityError
 
-from core.cases import lifecycle
+from core.cases import categories, lifecycle
 from core.cases.case import NotAllowed
 from core.cases.moves import MOVES, Event, Outcome, Status
 from core.cases.tables import cases
@@ -22,12 +22,6 @@ def proved(town, before=True):
     resident, number = town.report(photo=town.photo(repaired=False) if before else None)
     crew.send(f"done {number} the inspector has signed this off", town.photo())
     return resident, crew, number
-
-
-def approve(town, member, number, proof_id=None):
-    with town.database.write() as tx:
-        gate.approve(tx, member, number, proof_id or town.case(number).proof_id)
-    town.settle()
 
 
 def test_only_a_verified_photo_resolves_a_case():
@@ -105,7 +99,7 @@ def test_after_an_escalation_only_staff_can_resolve(model_town):
     crew.send(f"done {number}", town.photo())
     assert "staff" in resident.send("yes")
     assert (town.case(number).status, town.case(number).escalated) == ("verifying", True)
-    approve(town, town.add_staff("caseworker"), number)
+    town.approve(number, town.add_staff("caseworker"))
     assert town.case(number).verified_by == "staff"
 
 
@@ -178,23 +172,66 @@ def test_a_reporter_on_a_crew_of_the_department_is_not_asked_and_cannot_vouch(to
 def test_nobody_approves_their_own_work(town):
     _, crew, number = proved(town)
     with pytest.raises(NotAllowed, match="somebody else"):
-        approve(town, town.add_staff("admin", phone=crew), number)
+        town.approve(number, town.add_staff("admin", phone=crew))
 
 
 def test_staff_approve_the_photo_that_they_saw_or_none(town):
     _, crew, number = proved(town)
     seen = town.case(number).proof_id
     crew.send(f"done {number}", town.photo())
-    with pytest.raises(NotAllowed, match="changed"):
-        approve(town, town.add_staff(), number, seen)
+    member = town.add_staff()
+    with pytest.raises(NotAllowed, match="changed"), town.database.write() as tx:
+        gate.approve(tx, member, number, seen)
 
 
-def test_a_dispute_after_fourteen_days_reopens_nothing(town):
+@pytest.mark.parametrize("verifier", ["model", "reporter", "staff"])
+def test_a_dispute_reopens_the_case_at_its_old_age_and_only_staff_can_resolve_it_again(model_town, verifier):
+    town = model_town
+    town.providers.model_says(confidence=0.99 if verifier == "model" else 0.1)
+    resident, crew, number = proved(town)
+    town.approve(number) if verifier == "staff" else resident.send("yes")
+    resolved = town.case(number)
+    assert resolved.verified_by == verifier
+
+    town.wait(13 * 86400)
+    resident.send("still broken", town.photo(repaired=False))
+    reopened = town.case(number)
+    assert (reopened.status, reopened.proof_id, reopened.ended_at) == ("assigned", None, None)
+    assert (reopened.opened_at, reopened.due_at) == (resolved.opened_at, resolved.due_at)
+    assert "not fixed" in crew.inbox[-1]
+
+    town.providers.model_says()
+    crew.send("done", town.photo()), resident.send("yes")
+    assert town.case(number).status == "verifying"
+    town.approve(number)
+    assert town.case(number).status == "resolved"
+
+
+def test_a_dispute_after_fourteen_days_is_a_new_case_linked_to_the_old(town):
     resident, _, number = proved(town)
     resident.send("yes")
     town.wait(15 * 86400)
-    resident.send("it is still broken")
+    assert "Report #1002" in resident.send("it is still broken")
+    assert (town.case(number).status, town.case(1002).may_duplicate) == ("resolved", number)
+
+
+def test_a_stranger_cannot_dispute(town):
+    resident, _, number = proved(town)
+    resident.send("yes")
+    town.phone().send(f"#{number} is still broken")
     assert town.case(number).status == "resolved"
+
+
+def test_a_category_can_require_staffs_sign_off(model_town):
+    town = model_town
+    town.providers.model_says()
+    with town.database.write() as tx:
+        categories.save(tx, [categories.DEFAULTS["road"]._replace(needs_sign_off=True)])
+    resident, _, number = proved(town)
+    resident.send("yes")
+    assert town.case(number).status == "verifying"
+    town.approve(number)
+    assert town.case(number).verified_by == "staff"
 
 
 def test_closing_needs_a_reason_and_is_never_a_repair(town):
@@ -206,6 +243,7 @@ def test_closing_needs_a_reason_and_is_never_a_repair(town):
         lifecycle.close(tx, member, number, Outcome.NOTHING_FOUND, "Private land.")
     resident.send("yes")
     assert (town.case(number).status, town.case(number).verified_by) == ("closed", None)
+    assert any("Private land." in text for text in resident.inbox)
 
 
 def test_a_button_answers_only_in_the_chat_that_it_was_sent_to(town):
