@@ -4,7 +4,9 @@ import logging
 from collections.abc import Sequence
 
 from bot.engine import take_turn
+from bot.knowledge import Knowledge
 from bot.screen import screen
+from bot.understanding.reading import Reading
 from core.messaging import attachments, inbox
 from core.messaging.inbox import AlreadyHandled, Message
 from core.people import conversations
@@ -20,21 +22,23 @@ Bundle = list[Message]  # what makes one turn: a message, or the messages of an 
 def drain(runtime: Runtime, shard: int | None = None) -> bool:
     """Handle one batch. True if more may be waiting that no wake-up will announce."""
     with runtime.database.read() as view:
-        messages = inbox.next_batch(view, BATCH, shard)
-    if not messages:
-        return False
+        if not (messages := inbox.next_batch(view, BATCH, shard)):
+            return False
+        knowledge = runtime.library.current(view)
     try:
-        _handle(runtime, _bundled(messages))
+        _handle(runtime, knowledge, _bundled(messages))
     except AlreadyHandled:
         return True
     except Exception:
-        _handle_one_by_one(runtime, messages)
+        _handle_one_by_one(runtime, knowledge, messages)
     return len(messages) == BATCH
 
 
-def _handle(runtime: Runtime, bundles: Sequence[Bundle]) -> None:
+def _handle(runtime: Runtime, knowledge: Knowledge, bundles: Sequence[Bundle]) -> None:
     messages = [message for bundle in bundles for message in bundle]
-    readings = {message.text: runtime.reader.read(message.text) for message in messages}
+    readings = {
+        message.id: Reading() if message.reacts_to else knowledge.reader.read(message.text) for message in messages
+    }
     with runtime.database.write() as tx:
         inbox.finish(tx, [message for message in messages if message.ready])
         inbox.mark_screened(tx, [message for message in messages if not message.ready])
@@ -43,20 +47,20 @@ def _handle(runtime: Runtime, bundles: Sequence[Bundle]) -> None:
             conversation = locked[bundle[0].conversation_id]
             for message in bundle:
                 if not message.screened:
-                    screen(tx, runtime.town, conversation, message, readings[message.text])
+                    screen(tx, runtime.town, conversation, message, readings[message.id])
             lead = max(bundle, key=lambda message: len(message.text))
             if lead.ready:
                 attached = attachments.of_messages(tx, [each.id for each in bundle]) if lead.has_attachments else ()
-                take_turn(tx, runtime.town, conversation, lead, readings[lead.text], attached)
+                take_turn(tx, runtime.town, knowledge, conversation, lead, readings[lead.id], attached)
 
 
-def _handle_one_by_one(runtime: Runtime, messages: Sequence[Message]) -> None:
+def _handle_one_by_one(runtime: Runtime, knowledge: Knowledge, messages: Sequence[Message]) -> None:
     """Find the message that spoiled its batch. Screening goes first, so that no failing turn can swallow a danger."""
     stuck: set[int] = set()
 
     def attempt(bundle: Bundle) -> None:
         try:
-            _handle(runtime, [bundle])
+            _handle(runtime, knowledge, [bundle])
         except Exception as error:
             stuck.add(bundle[0].conversation_id)
             if not isinstance(error, AlreadyHandled):

@@ -94,7 +94,11 @@ def serve_queue(settings: Settings, queue: Queue) -> None:
     configure_logging()
     with Runtime(settings) as runtime, ExitStack() as running:
         worker = QueueWorker(runtime, queue, settings.redis_url.get_secret_value())
-        _ = runtime.reader if queue is Queue.INBOX else (runtime.adapters, runtime.links, runtime.media)
+        _ = (
+            runtime.library.current()
+            if queue is Queue.INBOX
+            else (runtime.adapters, runtime.links, runtime.media, runtime.geocoder)
+        )
         for duty in start_duties(runtime) if queue is Queue.SLOW else ():
             running.callback(duty.stop)
         worker.work(logging_level="WARNING")

@@ -1,9 +1,9 @@
 """The one place where settings become real parts. Each is built when first used."""
 
-import logging
 import secrets
 from contextlib import ExitStack, suppress
 from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING, Self
@@ -12,23 +12,20 @@ from sqlalchemy import URL
 
 from channels.adapter import Adapter
 from channels.simulator import SimulatorAdapter
+from core.evidence.checks import Examiner
 from core.evidence.verdict import VisionModel
 from core.messaging.attachments import Media
 from core.messaging.wire import Channel
-from core.storage import artifacts
+from core.places.geocoder import Geocoder
 from core.storage.database import Database
 from core.storage.migrate import migrate
 from workers.intake import Intake
-from workers.links import PhotoLinks
+from workers.links import Links
 from workers.settings import Settings
 
 if TYPE_CHECKING:
-    from bot.understanding.reader import Reader
     from channels.telegram import TelegramAdapter
-
-log = logging.getLogger(__name__)
-
-TEXT_MODEL = "text model"
+    from workers.library import Library
 
 
 class Runtime:
@@ -52,7 +49,7 @@ class Runtime:
 
     def warm_up(self) -> None:
         """Build every part now, so that a fault stops the start and the first message waits for nothing."""
-        _ = self.links, self.media, self.adapters, self.vision, self.reader
+        _ = self.links, self.media, self.adapters, self.vision, self.geocoder, self.library.current()
 
     @cached_property
     def secret_key(self) -> str:
@@ -67,8 +64,8 @@ class Runtime:
         return path.read_text().strip()
 
     @cached_property
-    def links(self) -> PhotoLinks:
-        return PhotoLinks(self.secret_key, self.town.public_url)
+    def links(self) -> Links:
+        return Links(self.secret_key, self.town.public_url)
 
     @cached_property
     def media(self) -> Media:
@@ -77,19 +74,25 @@ class Runtime:
         return MediaStore(self.settings.civicline_media_url or (self._data_dir() / "media").as_uri())
 
     @cached_property
-    def reader(self) -> "Reader":
-        from bot.understanding import training
-        from bot.understanding.reader import Reader
+    def library(self) -> "Library":
+        from workers.library import Library
 
-        version = training.fingerprint()
-        with self.database.read() as view:
-            model = artifacts.load(view, TEXT_MODEL, version)
-        if model is None:
-            log.info("training the text model, which is done once")
-            model = training.train()
-            with self.database.write() as tx:
-                artifacts.save(tx, TEXT_MODEL, version, model)
-        return Reader(model)
+        return Library(self.database)
+
+    @cached_property
+    def examiner(self) -> Examiner:
+        from core.evidence.fingerprints import Fingerprints
+
+        return Examiner(self.media, Fingerprints(), self.town.zone)
+
+    @cached_property
+    def geocoder(self) -> Geocoder | None:
+        if not (url := self.settings.nominatim_url):
+            return None
+        from clients.nominatim import Nominatim
+
+        contact = self.town.public_url or "no public address"
+        return Nominatim(url=url, country=self.town.country, user_agent=f"Civicline/{version('civicline')} ({contact})")
 
     @cached_property
     def adapters(self) -> dict[Channel, Adapter]:

@@ -1,37 +1,28 @@
-"""The outbox job: consent, pace and wording are decided here, at the moment of sending."""
+"""The outbox job: consent, quiet hours, WhatsApp's window and pace are decided here, at the moment of sending."""
 
 import logging
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from bot.wording.facts import Facts
-from bot.wording.render import render
 from core.cases import case as cases
-from core.cases import news
+from core.cases import categories, news
 from core.cases.case import Case
-from core.messaging import delivery, questions
-from core.messaging.attachments import media_key
+from core.messaging import delivery, questions, reach
 from core.messaging.delivery import Letter, Share
 from core.messaging.notices import SENT_DESPITE_STOP, Lane
 from core.messaging.pace import Pace
 from core.messaging.questions import Question
-from core.messaging.splitting import split_text
-from core.messaging.wire import Channel, OptedOut, Outbound, Photo, Rejected, Retryable, SendFailure, Unreachable
+from core.messaging.tables import Sending
+from core.messaging.wire import Channel, OptedOut, Rejected, Retryable, SendFailure, Unreachable
 from core.storage.database import Transaction
+from workers.packing import Packer, Parcel
 from workers.pump import Pump
 from workers.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
 SENDS_IN_FLIGHT = 32
-
-
-class Parcel(NamedTuple):
-    letter: Letter
-    message: Outbound  # the letter's next part
-    whole_text: str
-    photo_sha256: str | None
 
 
 class Outcome(NamedTuple):
@@ -44,6 +35,7 @@ class Sender(Pump[Parcel, Outcome]):
         super().__init__(SENDS_IN_FLIGHT)
         self._runtime = runtime
         self._adapters = runtime.adapters
+        self._packer = Packer(runtime)
         self._share = share
 
     def exchange(self, results: Sequence[Outcome], lingering: Sequence[Parcel], room: int) -> list[Parcel]:
@@ -77,7 +69,7 @@ class Sender(Pump[Parcel, Outcome]):
                 continue
             question = their_questions.get(letter.question_id or 0)
             if parcel := self._prepare(tx, letter, their_cases, question):
-                delivery.lease(tx, letter, parcel.whole_text, parcel.photo_sha256)
+                delivery.lease(tx, parcel.letter, parcel.whole_text, parcel.photo_sha256)
                 parcels.append(parcel)
                 if is_sms:
                     pace.spend(parcel.message.text)
@@ -90,24 +82,38 @@ class Sender(Pump[Parcel, Outcome]):
         self, tx: Transaction, letter: Letter, their_cases: Mapping[int, Case], question: Question | None
     ) -> Parcel | None:
         """None when the letter is not to go now, and has been dealt with."""
-        case = their_cases.get(letter.case_id or 0)
-        if (question and question.closed_at) or (case and news.is_stale(letter.kind, letter.details or {}, case)):
+        town, details, case = self._runtime.town, letter.details or {}, their_cases.get(letter.case_id or 0)
+        language = details.get("language") or letter.language or town.language
+        if self._is_held_back(tx, letter, case, question):
+            return None
+        template = None
+        if reach.is_outside_window(tx, letter):
+            template = None if details.get("template_refused") else town.whatsapp_templates.get(language)
+            if not template:
+                if not (town.has_sms and reach.move_to_sms(tx, letter)):
+                    delivery.hold_until_they_write(tx, letter)
+                return None
+        facts = Facts(town, language, letter.channel, tx.now, details, case, their_cases, categories.known(tx))
+        try:
+            return self._packer.pack(letter._replace(by_template=bool(template)), facts, question, template)
+        except Exception:
+            log.exception("message %d could not be worded", letter.id)
+            delivery.give_up_or_retry(tx, letter, Rejected("could not be worded"))
+            return None
+
+    def _is_held_back(self, tx: Transaction, letter: Letter, case: Case | None, question: Question | None) -> bool:
+        is_stale = case and news.is_stale(letter.kind, letter.details or {}, case)
+        if is_stale or (question and question.closed_at) or reach.is_superseded(tx, letter):
             delivery.drop(tx, letter, "no longer needed")
         elif obstacle := self._obstacle(letter):
             delivery.give_up_or_retry(tx, letter, obstacle)
+        elif until := reach.quiet_until(tx, self._runtime.town, letter):
+            delivery.hold(tx, letter, Sending.ASLEEP, until)
         elif question and letter.lane == Lane.NOTICE and (until := questions.busy_until(tx, question)):
-            delivery.hold(tx, letter, until)
+            delivery.hold(tx, letter, Sending.HELD, until)
         else:
-            town, details = self._runtime.town, letter.details or {}
-            language = details.get("language") or letter.language or town.language
-            try:
-                return self._pack(
-                    letter, Facts(town, language, letter.channel, tx.now, details, case, their_cases), question
-                )
-            except Exception:
-                log.exception("message %d could not be worded", letter.id)
-                delivery.give_up_or_retry(tx, letter, Rejected("could not be worded"))
-        return None
+            return False
+        return True
 
     def _obstacle(self, letter: Letter) -> SendFailure | None:
         if letter.opted_out and letter.kind not in SENT_DESPITE_STOP:
@@ -115,34 +121,6 @@ class Sender(Pump[Parcel, Outcome]):
         if letter.unreachable:
             return Unreachable("unreachable")
         return None if letter.channel in self._adapters else Rejected(f"{letter.channel} is not set up")
-
-    def _pack(self, letter: Letter, facts: Facts, question: Question | None) -> Parcel:
-        abilities = self._adapters[letter.channel].abilities(letter.channel, letter.handle)
-        rendered = render(letter.kind, facts, question, abilities)
-        text = letter.text if letter.parts_sent and letter.text else rendered.text
-        photo = facts.details.get("photo") if abilities.caption_length else None
-        parts = split_text(text, abilities.caption_length if photo else abilities.text_length)
-        index = min(letter.parts_sent, len(parts) - 1)
-        is_last = index == len(parts) - 1
-        message = Outbound(
-            letter.channel,
-            letter.handle,
-            parts[index],
-            outbox_id=letter.id if is_last else None,  # so that only the last part's receipts settle the letter
-            buttons=rendered.buttons if is_last else (),
-            photo=self._photo(photo) if photo and index == 0 else None,
-            contact_button=rendered.contact_button,
-        )
-        return Parcel(letter, message, text, photo)
-
-    def _photo(self, stored_sha256: str) -> Photo:
-        return Photo(self._runtime.links.make(stored_sha256), partial(self._read_photo, stored_sha256))
-
-    def _read_photo(self, stored_sha256: str) -> bytes:
-        try:
-            return self._runtime.media.get(media_key(stored_sha256))
-        except OSError:
-            raise Rejected("photo unavailable") from None  # the words then go without it
 
 
 def _settle(tx: Transaction, outcome: Outcome) -> None:

@@ -12,10 +12,12 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from clients.gemini import DEFAULT_MODEL
 from core.aid.emergency import EMERGENCY_NUMBERS
+from core.hours import Hours
 from core.town import Town
 from locales.catalogs import SOURCE_LANGUAGE, languages
 
 SHORTEST_SECRET_KEY = 32
+LONGEST_QUIET_WEEK = 6 * 24 * 60  # minutes
 
 
 class SettingsError(Exception):
@@ -47,6 +49,21 @@ RedisUrl = Annotated[SecretStr, _shaped_like(r"(rediss?|unix)://.+", "a redis://
 MediaUrl = Annotated[str, _shaped_like(r"file:///.+|s3://.+", "file:///a/folder or s3://bucket/prefix")]
 
 
+MapLink = Annotated[str, _shaped_like(r"\S*\{place\}\S*", "an address with {place} in it")]
+Templates = Annotated[
+    str, _shaped_like(r"(\s*[\w-]+\s*:\s*HX\w+\s*(,|$))+", "languages and templates, as en:HX1,es:HX2")
+]
+
+
+def _leaves_some_hours(written: str) -> str:
+    if sum(length for _, length in Hours.parse(written).spans) > LONGEST_QUIET_WEEK:
+        raise ValueError('must leave time to send in, as "21:00-08:00" or "never" does')
+    return written
+
+
+QuietHours = Annotated[str, AfterValidator(_leaves_some_hours)]
+
+
 class Settings(BaseSettings):
     """Each field is the variable of the same name in capitals."""
 
@@ -59,6 +76,8 @@ class Settings(BaseSettings):
     civicline_timezone: ZoneInfo = ZoneInfo("UTC")
     civicline_language: str = SOURCE_LANGUAGE
     civicline_emergency_number: str | None = None
+    civicline_quiet_hours: QuietHours = "21:00-08:00"
+    civicline_map_link: MapLink = "https://maps.google.com/?q={place}"
     civicline_public_url: Origin | None = None
     civicline_data_dir: Path = Path("data")
     civicline_secret_key: SecretKey | None = None
@@ -74,11 +93,14 @@ class Settings(BaseSettings):
     twilio_sms_from: PhoneNumber | None = None
     twilio_whatsapp_from: PhoneNumber | None = None
     twilio_whatsapp_buttons_template: str | None = None
+    twilio_whatsapp_templates: Templates | None = None
     twilio_api_url: Origin | None = None
 
     telegram_bot_token: BotToken | None = None
     telegram_webhook_secret: WebhookSecret | None = None
     telegram_api_url: Origin | None = None
+
+    nominatim_url: Origin | None = None
 
     gemini_api_key: SecretStr | None = None
     gemini_model: str = DEFAULT_MODEL
@@ -100,6 +122,11 @@ class Settings(BaseSettings):
             language=self.civicline_language,
             emergency_number=self.civicline_emergency_number or EMERGENCY_NUMBERS[self.civicline_country],
             public_url=self.civicline_public_url,
+            quiet_hours=Hours.parse(self.civicline_quiet_hours),
+            map_link=self.civicline_map_link,
+            has_sms=self.twilio_sms_from is not None,
+            whatsapp_templates=dict(re.findall(r"([\w-]+)\s*:\s*(\w+)", self.twilio_whatsapp_templates or "")),
+            has_geocoder=self.nominatim_url is not None,
             has_vision_model=self.gemini_api_key is not None,
             min_confidence=self.civicline_min_confidence,
         )
@@ -127,6 +154,7 @@ class Settings(BaseSettings):
             "twilio_sms_from": twilio,
             "twilio_whatsapp_from": twilio,
             "twilio_whatsapp_buttons_template": ["twilio_whatsapp_from"],
+            "twilio_whatsapp_templates": ["twilio_whatsapp_from"],
             "telegram_webhook_secret": ["telegram_bot_token"],
             # Workers share no disk, so nothing may be left to the data folder.
             "redis_url": ["database_url", "civicline_secret_key", "civicline_media_url"],

@@ -66,6 +66,7 @@ class InChat(BaseModel):
 class Message(InChat):
     model_config = ConfigDict(extra="allow")
 
+    message_id: int = 0
     author: User = Field(alias="from")
     text: str = ""
     caption: str = ""
@@ -98,11 +99,21 @@ class MembershipChange(InChat):
     new_chat_member: Member
 
 
+class Emoji(BaseModel):
+    emoji: str = ""  # a custom or paid reaction has none
+
+
+class Reaction(InChat):
+    message_id: int
+    new_reaction: list[Emoji]
+
+
 class Update(BaseModel):
     update_id: int
     message: Message | None = None
     edited_message: Message | None = None
     callback_query: Tap | None = None
+    message_reaction: Reaction | None = None
     my_chat_member: MembershipChange | None = None
 
 
@@ -114,14 +125,17 @@ def read_update(payload: object, bot_id: str) -> Inbound | None:
         update = Update.model_validate(payload)
     except ValidationError:
         return None
-    tap, change = update.callback_query, update.my_chat_member
-    event = update.message or update.edited_message or change or (tap.message if tap else None)
+    tap, change, reaction = update.callback_query, update.my_chat_member, update.message_reaction
+    event = update.message or update.edited_message or change or reaction or (tap.message if tap else None)
     if event is None or event.chat.type != "private":
         return None
     provider_id = f"{bot_id}:{update.update_id}"  # each bot counts its own updates
     sender = Sender(Channel.TELEGRAM, str(event.chat.id))
     if tap:
         return Inbound(provider_id, sender, button=tap.data, tap_id=tap.id)
+    if reaction:
+        emoji = "".join(each.emoji for each in reaction.new_reaction)
+        return Inbound(provider_id, sender, emoji, reacts_to=f"{event.chat.id}:{reaction.message_id}")
     if change and (consent := CONSENT_BY_STATUS.get(change.new_chat_member.status)):
         return Inbound(provider_id, sender, consent=consent)
     if not isinstance(event, Message) or event.author.is_bot:
@@ -130,7 +144,7 @@ def read_update(payload: object, bot_id: str) -> Inbound | None:
         return _new_message(provider_id, sender, event)
     # Only the words are news: we have the photo already, and a live location is an endless run of wordless edits.
     text = event.text or event.caption
-    return Inbound(provider_id, sender, text, edited=True) if text else None
+    return Inbound(provider_id, sender, text, message_key=str(event.message_id), edited=True) if text else None
 
 
 def _new_message(provider_id: str, sender: Sender, message: Message) -> Inbound | None:
@@ -149,6 +163,7 @@ def _new_message(provider_id: str, sender: Sender, message: Message) -> Inbound 
         attachments=(attachment,) if attachment else (),
         pin=pin,
         album=message.media_group_id is not None,
+        message_key=str(message.message_id),
         own_phone=own_phone,
     )
 

@@ -71,6 +71,11 @@ class TwilioAdapter:
     def send(self, message: Outbound) -> str:
         query = "" if message.outbox_id is None else f"?outbox={message.outbox_id}"
         callback = f"{self._public_url}{STATUS_PATH}{query}"
+        if message.template:
+            variables = json.dumps({"1": _one_line(message.text)}, ensure_ascii=False)
+            return self._create(
+                message, content_sid=message.template, content_variables=variables, status_callback=callback
+            )
         abilities = self.abilities(message.channel, message.handle)
         photo_url = message.photo.url if message.photo and abilities.caption_length else None
         if len(message.buttons) not in abilities.button_counts:
@@ -129,6 +134,16 @@ def _takes_mms(handle: str) -> bool:
 def _template_variables(message: Outbound) -> str:
     """Numbered as docs/channels.md has the operator number them."""
     first, second = message.buttons
-    one_line = " ".join(message.text.split())  # WhatsApp refuses line breaks and tabs in a variable
-    variables = {"1": one_line, "2": first.label, "3": first.payload, "4": second.label, "5": second.payload}
+    variables = {
+        "1": _one_line(message.text),
+        "2": first.label,
+        "3": first.payload,
+        "4": second.label,
+        "5": second.payload,
+    }
     return json.dumps(variables, ensure_ascii=False)
+
+
+def _one_line(text: str) -> str:
+    """WhatsApp refuses line breaks, tabs and runs of spaces in a variable."""
+    return " ".join(text.split())

@@ -1,8 +1,9 @@
 """Twilio's error codes, sorted by what we can do about them."""
 
-from core.messaging.wire import OptedOut, Rejected, Retryable, SendFailure, Unreachable
+from core.messaging.wire import OptedOut, OutsideWindow, Rejected, Retryable, SendFailure, Unreachable
 
 OPTED_OUT = 21610
+OUTSIDE_WINDOW = 63016
 BAD_ADDRESS = frozenset({21211, 21614, 30004, 30005, 30006, 63003, 63024})
 BUSY = frozenset({20429, 20500, 20503, 21611, 30001, 30017, 30022, 63018})
 HANDSET_AWAY = frozenset({30003, 30008})
@@ -14,6 +15,8 @@ def failure_for(code: int, status: int | None = None, retry_after: float = 0) ->
     name = f"twilio {code}"
     if code == OPTED_OUT:
         return OptedOut(name)
+    if code == OUTSIDE_WINDOW:
+        return OutsideWindow(name)
     if code in BAD_ADDRESS:
         return Unreachable(name)
     if code in HANDSET_AWAY:

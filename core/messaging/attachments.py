@@ -10,7 +10,7 @@ from core import jobs
 from core.evidence.pictures import Picture
 from core.jobs import JobKind
 from core.messaging.tables import Fetch, attachments, inbox
-from core.messaging.wire import Attachment, Channel, MediaKind
+from core.messaging.wire import Attachment, Channel, MediaKind, Point
 from core.storage.database import Queue, Transaction, View
 from core.storage.schema import columns
 
@@ -29,9 +29,14 @@ class Attached(NamedTuple):
     fetch: Fetch | None
     original_sha256: str | None
     stored_sha256: str | None
-    fingerprint: int | None
+    flaw: str | None
+    taken_at: str | None
     lat: float | None
     lon: float | None
+
+    @property
+    def point(self) -> Point | None:
+        return Point.of(self.lat, self.lon)
 
 
 class Source(NamedTuple):
@@ -48,15 +53,22 @@ def media_key(stored_sha256: str) -> str:
     return f"photos/{stored_sha256[:2]}/{stored_sha256}.jpg"
 
 
+def features_key(stored_sha256: str) -> str:
+    return f"photos/{stored_sha256[:2]}/{stored_sha256}.features"
+
+
 def keep(media: Media, picture: Picture) -> dict[str, Any]:
     """Put the picture in the media store, outside any transaction, and return what to record about it."""
     stored_sha256 = sha256(picture.jpeg).hexdigest()
     media.put(media_key(stored_sha256), picture.jpeg)
+    media.put(features_key(stored_sha256), picture.features)
     lat, lon = picture.position or (None, None)
     return {
         "original_sha256": picture.sha256,
         "stored_sha256": stored_sha256,
         "fingerprint": picture.fingerprint,
+        "flaw": picture.flaw and picture.flaw.value,
+        "taken_at": picture.taken_at and picture.taken_at.isoformat(),
         "lat": lat,
         "lon": lon,
     }
@@ -70,7 +82,7 @@ def expect(tx: Transaction, message_id: int, attachment: Attachment) -> None:
 
 
 def add_upload(tx: Transaction, kept: dict[str, Any]) -> int:
-    return int(tx.run(_ADD, kind=MediaKind.PHOTO, ref="", fetch=Fetch.STORED, **kept).scalar_one())
+    return int(tx.run(_ADD, kind=MediaKind.PHOTO, ref="", fetch=Fetch.STORED, stored_at=tx.now, **kept).scalar_one())
 
 
 def source(view: View, attachment_id: int) -> Source:
@@ -81,7 +93,7 @@ def source(view: View, attachment_id: int) -> Source:
 def settle(tx: Transaction, attachment_id: int, outcome: Fetch, **kept: Any) -> None:
     """Record how the download ended, and let the message go on once it has no more to wait for."""
     settled = update(attachments).where(attachments.c.id == attachment_id).returning(attachments.c.message_id)
-    message_id = tx.run(settled, fetch=outcome, **kept).scalar_one()
+    message_id = tx.run(settled, fetch=outcome, stored_at=tx.now if kept else None, **kept).scalar_one()
     one_less = update(inbox).where(inbox.c.id == message_id).values(fetching=inbox.c.fetching - 1)
     tx.wake(Queue.INBOX, tx.run(one_less.returning(inbox.c.conversation_id)).scalar_one())
 

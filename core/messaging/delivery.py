@@ -11,7 +11,17 @@ from core import tasks
 from core.messaging import questions
 from core.messaging.notices import Lane, Notice
 from core.messaging.tables import Sending, outbox
-from core.messaging.wire import Channel, Delivery, OptedOut, Receipt, Rejected, Retryable, SendFailure, Unreachable
+from core.messaging.wire import (
+    Channel,
+    Delivery,
+    OptedOut,
+    OutsideWindow,
+    Receipt,
+    Rejected,
+    Retryable,
+    SendFailure,
+    Unreachable,
+)
 from core.people import conversations as conversation_changes
 from core.people.tables import conversations, people
 from core.retries import wait_after
@@ -20,11 +30,15 @@ from core.storage.schema import columns
 from core.tasks import TaskKind
 
 LEASE = timedelta(seconds=20)  # after a crash, the time that a receipt has to show that no repeat is needed
+LOOK_AT_HELD_AGAIN = timedelta(days=1)  # in case a template or consent to SMS has come since
+MOST_WINDOW_REFUSALS = 3
 RESEND_AFTER_RECEIPT = timedelta(minutes=5)
 
 _RANK = {delivery: rank for rank, delivery in enumerate(Delivery)}
 # If one of these goes undelivered, work stops or a danger is missed, whatever the reason.
-_MUST_ARRIVE = frozenset({Notice.WORK_ORDER, Notice.SENT_BACK, Notice.RETAKE, Notice.PAGE})
+_MUST_ARRIVE = frozenset(
+    {Notice.WORK_ORDER, Notice.JOB_CHANGED, Notice.SENT_BACK, Notice.RETAKE, Notice.PAGE, Notice.CASE_NEEDS_STAFF}
+)
 
 
 class Share(Enum):
@@ -48,11 +62,13 @@ class Letter(NamedTuple):
     failures: int
     parts_sent: int
     text: str | None
+    by_template: bool
     channel: Channel
     handle: str
     opted_out: bool
     unreachable: bool
     language: str | None
+    restricted: bool
 
 
 _LETTERS = select(*columns(Letter._fields, outbox, conversations, people)).select_from(
@@ -104,7 +120,14 @@ def lock_due(tx: Transaction, share: Share, most: int, sms_has_room: bool) -> li
 
 
 def lease(tx: Transaction, letter: Letter, text: str, photo_sha256: str | None) -> None:
-    tx.defer(_LEASE, letter_id=letter.id, due_at=tx.now + LEASE, text=text, photo_sha256=photo_sha256)
+    tx.defer(
+        _LEASE,
+        letter_id=letter.id,
+        by_template=letter.by_template,
+        due_at=tx.now + LEASE,
+        text=text,
+        photo_sha256=photo_sha256,
+    )
     if letter.question_id:
         # Stamped before the send, since the answer can arrive before the provider's own.
         questions.set_sent(tx, letter.question_id, tx.now)
@@ -114,8 +137,14 @@ def renew(tx: Transaction, letter: Letter) -> None:
     tx.run(_SETTLE, letter_id=letter.id, due_at=tx.now + LEASE)
 
 
-def hold(tx: Transaction, letter: Letter, until: datetime) -> None:
-    tx.run(_CHANGE, letter_id=letter.id, state=Sending.HELD, due_at=until)
+def hold(tx: Transaction, letter: Letter, state: Sending, until: datetime) -> None:
+    tx.run(_CHANGE, letter_id=letter.id, state=state, due_at=until)
+
+
+def hold_until_they_write(tx: Transaction, letter: Letter) -> None:
+    hold(tx, letter, Sending.OUT_OF_WINDOW, tx.now + LOOK_AT_HELD_AGAIN)
+    if letter.kind in _MUST_ARRIVE:
+        _tell_staff(tx, letter, "held: WhatsApp's window is closed")
 
 
 def drop(tx: Transaction, letter: Letter, reason: str) -> None:
@@ -144,12 +173,9 @@ def give_up_or_retry(tx: Transaction, letter: Letter, failure: SendFailure, had_
     if isinstance(failure, Retryable) and (wait := wait_after(failures)):
         due_at = tx.now + max(wait, timedelta(seconds=failure.after))
         tx.run(_CHANGE, **changes, state=Sending.QUEUED, due_at=due_at)
-    elif had_photo and type(failure) is Rejected:
-        # The photo may be what was refused, and the words matter more.
-        details = {**(letter.details or {}), "photo": None}
-        tx.run(
-            _CHANGE, **changes, state=Sending.QUEUED, due_at=tx.now, finished_at=None, delivery=None, details=details
-        )
+    elif adaptation := _adaptation(tx, letter, failure, had_photo):
+        again = {"state": Sending.QUEUED, "due_at": tx.now, "finished_at": None, "delivery": None}
+        tx.run(_CHANGE, **changes, **again, details={**(letter.details or {}), **adaptation})
         tx.wake(Queue.OUTBOX, letter.conversation_id)
     else:
         state = Sending.DROPPED if isinstance(failure, OptedOut) else Sending.FAILED
@@ -191,17 +217,27 @@ def apply_receipt(tx: Transaction, receipt: Receipt) -> None:
         give_up_or_retry(tx, letter, final, had_photo=row.photo_sha256 is not None)
 
 
+def _adaptation(tx: Transaction, letter: Letter, failure: SendFailure, had_photo: bool) -> dict[str, Any] | None:
+    """What to change so that a refused message may yet arrive."""
+    details = letter.details or {}
+    if letter.by_template and not isinstance(failure, OptedOut) and not details.get("template_refused"):
+        return {"template_refused": True, "window_closed_at": tx.now.isoformat()}
+    if isinstance(failure, OutsideWindow) and letter.failures < MOST_WINDOW_REFUSALS:
+        return {"window_closed_at": tx.now.isoformat()}
+    # The photo may be what was refused, and the words matter more.
+    return {"photo": None} if had_photo and type(failure) is Rejected else None
+
+
 def _note_undelivered(tx: Transaction, letter: Letter, failure: SendFailure) -> None:
-    if isinstance(failure, OptedOut):
+    if isinstance(failure, OptedOut) and not letter.opted_out:
         conversation_changes.set_opted_out(tx, letter.conversation_id, True)
-    elif isinstance(failure, Unreachable):
+    elif isinstance(failure, Unreachable) and not letter.unreachable:
         conversation_changes.set_unreachable(tx, letter.conversation_id, True)
     if letter.kind in _MUST_ARRIVE or not isinstance(failure, OptedOut):
-        tasks.add(
-            tx,
-            TaskKind.UNDELIVERED,
-            letter.conversation_id,
-            case_id=letter.case_id,
-            message_id=letter.id,
-            detail=failure.code,
-        )
+        _tell_staff(tx, letter, failure.code)
+
+
+def _tell_staff(tx: Transaction, letter: Letter, why: str) -> None:
+    tasks.add(
+        tx, TaskKind.UNDELIVERED, letter.conversation_id, case_id=letter.case_id, message_id=letter.id, detail=why
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, exists, or_, select, update
 
@@ -39,7 +39,9 @@ class Message(NamedTuple):
     consent: Consent | None
     own_phone: str | None
     album: bool
+    message_key: str | None
     edited: bool
+    reacts_to: str | None
     has_attachments: bool
     received_at: datetime
     screened: bool
@@ -67,6 +69,7 @@ _NEXT = (
 _NEXT_IN_SHARD = _NEXT.where(bindparam("shard") == _SHARD)
 _SHARDS_WITH_WORK = select(_SHARD).where(_NEEDS_WORK).distinct()
 _THESE = update(inbox).where(inbox.c.id.in_(bindparam("ids", expanding=True)), _PENDING)
+_EXPLAIN = update(inbox).where(inbox.c.id == bindparam("message_id"))
 _MARK_SCREENED = _THESE.where(~inbox.c.screened).values(screened=True)
 _FINISH = _THESE.where(inbox.c.screened == bindparam("was_screened")).values(screened=True)
 
@@ -89,7 +92,9 @@ def store(tx: Transaction, inbound: Inbound) -> None:
         consent=inbound.consent,
         own_phone=inbound.own_phone,
         album=inbound.album,
+        message_key=inbound.message_key,
         edited=inbound.edited,
+        reacts_to=inbound.reacts_to,
         has_attachments=bool(attached),
         fetching=sum(attachment.kind is MediaKind.PHOTO for attachment in attached),
         received_at=tx.now,
@@ -112,6 +117,17 @@ def storable(text: str) -> str:
 def next_batch(view: View, most: int, shard: int | None = None) -> list[Message]:
     query = _NEXT if shard is None else _NEXT_IN_SHARD
     return [Message._make(row) for row in view.run(query, now=view.now, most=most, shard=shard)]
+
+
+def original_of(view: View, edit: Message) -> int | None:
+    same = select(inbox.c.id).filter_by(
+        conversation_id=edit.conversation_id, message_key=edit.message_key, edited=False
+    )
+    return view.run(same).scalar()
+
+
+def explain(tx: Transaction, message: Message, why: dict[str, Any]) -> None:
+    tx.defer(_EXPLAIN, message_id=message.id, why=why)
 
 
 def tap_of(view: View, message_id: int) -> str:

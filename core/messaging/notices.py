@@ -22,8 +22,12 @@ class Notice(StrEnum):
     FIXED = "fixed"
     FIXED_THANKS = "fixed_thanks"
     CASE_CLOSED = "case_closed"
+    WITHDRAWN = "withdrawn"
     # To crews.
     WORK_ORDER = "work_order"
+    REMINDER = "reminder"
+    JOB_CHANGED = "job_changed"
+    JOB_ADDED_TO = "job_added_to"
     JOB_WITHDRAWN = "job_withdrawn"
     PHOTO_TAKEN = "photo_taken"
     PHOTO_REFUSED = "photo_refused"
@@ -32,6 +36,23 @@ class Notice(StrEnum):
     JOB_DONE = "job_done"
     # To staff.
     PAGE = "page"
+    CASE_NEEDS_STAFF = "case_needs_staff"
+
+
+class Trouble(StrEnum):
+    """Why a case needs a supervisor or the manager."""
+
+    NO_CREW = "no_crew"
+    NOT_ACCEPTED = "not_accepted"
+    OVERDUE = "overdue"
+    LONG_HOLD = "long_hold"
+    NOT_OURS = "not_ours"
+    NOTHING_FOUND = "nothing_found"
+    CREW_UNREACHABLE = "crew_unreachable"
+    NO_PHOTO = "no_photo"
+    PHOTOS_REFUSED = "photos_refused"
+    NOT_VERIFIED = "not_verified"
+    DISPUTED = "disputed"
 
 
 SENT_DESPITE_STOP = frozenset({Notice.DANGER, Notice.STOPPED})

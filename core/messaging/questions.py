@@ -85,6 +85,14 @@ def last_sent_about(view: View, conversation_id: int, case_id: int, by: datetime
     return Question._make(row) if row else None
 
 
+def open_about(view: View, case_id: int) -> list[Question]:
+    return [Question._make(row) for row in view.run(_QUESTIONS.where(questions.c.case_id == case_id, _STILL_OPEN))]
+
+
+def move(tx: Transaction, question_id: int, conversation_id: int) -> None:
+    tx.run(_CHANGE, question_id=question_id, conversation_id=conversation_id)
+
+
 def busy_until(view: View, question: Question) -> datetime | None:
     """When a question that we start may go out, if another is open now."""
     last = last_sent(view, question.conversation_id, view.now)
@@ -108,8 +116,10 @@ def close(tx: Transaction, conversation_id: int, question_id: int, answer: str |
         outbox.release(tx, Sending.HELD, conversation_id=conversation_id)
 
 
-def withdraw(tx: Transaction, case_id: int) -> None:
-    """The case has moved on, so what we asked about it no longer stands."""
+def withdraw(tx: Transaction, case_id: int, only_from: int | None = None) -> None:
+    """The case has moved on, or one reporter has left it, so what we asked about it no longer stands."""
     asked = update(questions).where(questions.c.case_id == case_id, _STILL_OPEN).returning(questions.c.conversation_id)
+    if only_from:
+        asked = asked.where(questions.c.conversation_id == only_from)
     for conversation_id in set(tx.run(asked, closed_at=tx.now).scalars()):
         outbox.release(tx, Sending.HELD, conversation_id=conversation_id)

@@ -31,6 +31,8 @@ class Fetch(StrEnum):
 class Sending(StrEnum):
     SCHEDULED = "scheduled"  # not before its time
     HELD = "held"  # a question, behind the one that is open
+    ASLEEP = "asleep"  # until quiet hours end, or they write
+    OUT_OF_WINDOW = "out_of_window"  # until they write on WhatsApp again
     QUEUED = "queued"
     IN_FLIGHT = "in_flight"
     SENT = "sent"
@@ -53,6 +55,8 @@ inbox = Table(
     Column("consent", Word(Consent)),
     Column("own_phone", Text),
     Column("album", Boolean, nullable=False),
+    Column("message_key", Text),
+    Column("reacts_to", Text),
     Column("edited", Boolean, nullable=False),
     Column("has_attachments", Boolean, nullable=False),
     Column("received_at", Moment, nullable=False),
@@ -61,6 +65,7 @@ inbox = Table(
     Column("due_at", Moment, nullable=False),
     Column("failures", Integer, nullable=False, server_default="0"),
     Column("finished_at", Moment),
+    Column("why", Json),  # what was understood, and what was done about it
     Column("set_aside", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("channel", "provider_id"),
 )
@@ -71,13 +76,16 @@ attachments = Table(
     "attachments",
     metadata,
     Column("id", Id, primary_key=True),
-    Column("message_id", ForeignKey("inbox.id"), index=True),  # null for a supervisor's upload
+    Column("message_id", ForeignKey("inbox.id"), index=True),  # null for an upload
     Column("kind", Word(MediaKind), nullable=False),
     Column("ref", Text, nullable=False),
     Column("fetch", Word(Fetch)),  # null for what we do not download
-    Column("original_sha256", Text),
-    Column("stored_sha256", Text),  # names the upright copy in the media store
+    Column("original_sha256", Text, index=True),
+    Column("stored_sha256", Text, index=True),  # names the upright copy in the media store
+    Column("stored_at", Moment, index=True),
     Column("fingerprint", BigInteger),
+    Column("flaw", Text),
+    Column("taken_at", Text),  # by the camera, in ISO form, and often with no zone
     Column("lat", Double),
     Column("lon", Double),
     Column("case_id", ForeignKey("cases.id"), index=True),  # set on a before photo
@@ -114,6 +122,7 @@ outbox = Table(
     Column("failures", Integer, nullable=False, server_default="0"),
     Column("parts_sent", Integer, nullable=False, server_default="0"),
     Column("text", Text),
+    Column("by_template", Boolean, nullable=False, server_default=false()),
     Column("photo_sha256", Text),
     Column("finished_at", Moment),
     Column("provider_id", Text, index=True),

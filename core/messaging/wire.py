@@ -17,6 +17,14 @@ class Point(NamedTuple):
     lat: float
     lon: float
 
+    @classmethod
+    def of(cls, lat: float | None, lon: float | None) -> "Point | None":
+        return None if lat is None or lon is None else cls(lat, lon)
+
+    def __str__(self) -> str:
+        """As a map's search box takes it."""
+        return f"{self.lat:.5f},{self.lon:.5f}"
+
 
 @dataclass(frozen=True, slots=True)
 class Sender:
@@ -57,7 +65,9 @@ class Inbound:
     button: str | None = None  # the payload of a tapped Button
     tap_id: str | None = None  # set where the provider wants a tap acknowledged
     album: bool = False  # more photos may follow in messages of their own
-    edited: bool = False  # the text replaces that of an earlier message
+    message_key: str | None = None  # shared by a message and its edits
+    edited: bool = False
+    reacts_to: str | None = None  # the provider's id for the message that `text`, an emoji or nothing, was put on
     consent: Consent | None = None
     own_phone: str | None = None  # a shared contact that the provider vouches is the sender's
 
@@ -92,6 +102,10 @@ class Rejected(SendFailure):
 
 class Unreachable(Rejected):
     """The address itself is bad."""
+
+
+class OutsideWindow(Rejected):
+    """WhatsApp takes only an approved template, since the recipient last wrote over a day ago."""
 
 
 class TooLarge(Rejected):
@@ -130,6 +144,7 @@ class Outbound:
     outbox_id: int | None = None  # for receipts
     buttons: tuple[Button, ...] = ()
     photo: Photo | None = None
+    template: str | None = None  # an approved one, whose one variable takes the text
     contact_button: str | None = None  # the label of a button that shares the user's own number
 
 

@@ -90,6 +90,8 @@ IGNORED = {
 @pytest.mark.parametrize(("update", "expected"), READ.values(), ids=READ)
 def test_an_update_is_read(update, expected):
     sender = Sender(Channel.TELEGRAM, str(CHAT))
+    if its_message := update.get("message") or update.get("edited_message"):
+        expected = expected | {"message_key": str(its_message["message_id"])}
     assert receive(telegram_webhook(update)) == [Inbound(f"4242:{update['update_id']}", sender, **expected)]
 
 

@@ -18,8 +18,8 @@ def poison(monkeypatch):
     """Turns fail for any text in this set."""
     texts = set()
 
-    def take_turn(tx, town, conversation, message, *rest):
-        engine.take_turn(tx, town, conversation, message, *rest)
+    def take_turn(tx, town, knowledge, conversation, message, *rest):
+        engine.take_turn(tx, town, knowledge, conversation, message, *rest)
         assert message.text not in texts
 
     monkeypatch.setattr("workers.drain.take_turn", take_turn)

@@ -85,7 +85,10 @@ def test_a_crew_that_cannot_be_reached_is_put_to_staff_and_given_no_more_work(to
     first, second = town.hire(), town.hire()
     town.providers.refuse(first.handle, 400, code=21211)
     town.report("1 Oak St"), town.report("2 Elm St"), town.report("3 Ash St")
-    assert [(task.kind, task.case_id, task.detail) for task in town.tasks()] == [("undelivered", 1001, "twilio 21211")]
+    assert [(task.kind, task.case_id, task.detail) for task in town.tasks()] == [
+        ("undelivered", 1001, "twilio 21211"),
+        ("crew_unreachable", 1001, "crew_unreachable"),
+    ]
     assert (len(first.inbox), len(second.inbox)) == (0, 2)
 
 
@@ -124,13 +127,6 @@ def test_a_handset_that_was_off_is_tried_once_more_and_holds_up_no_reply(town):
     town.wait(3600)
     assert resident.inbox.count(menu) == 2
     assert [task.kind for task in town.tasks()] == ["undelivered"]
-
-
-def test_a_message_outside_whatsapps_window_is_shown_as_failed(town):
-    resident = town.phone("whatsapp")
-    resident.send("MENU")
-    receipt(town, resident.received[0], "failed", error_code=63016)
-    assert (last_letter(town).state, last_letter(town).error) == ("failed", "twilio 63016")
 
 
 def crash_while_sending(town):
@@ -269,7 +265,7 @@ def test_no_token_number_or_text_reaches_a_log_or_a_row(town, caplog, monkeypatc
     town.providers.refuse(crew.handle, 500)
     resident.send("pothole at 12 Secret St", town.photo())
     town.wait(2)
-    monkeypatch.setattr("workers.drain.take_turn", lambda *turn: int(turn[3].text))
+    monkeypatch.setattr("workers.drain.take_turn", lambda *turn: int(turn[4].text))
     crew.send("words of a crew")
 
     assert "ValueError" in caplog.text

@@ -188,7 +188,9 @@ class Providers:
             handle,
             text=variables.get("1") or form.get("Body", ""),
             provider_id="SM" + uuid.uuid4().hex,
-            buttons=tuple(Button(variables[label], variables[payload]) for label, payload in ("23", "45") if variables),
+            buttons=tuple(
+                Button(variables[label], variables[payload]) for label, payload in ("23", "45") if label in variables
+            ),
             media_url=form.get("MediaUrl"),
             status_callback=form.get("StatusCallback"),
             fields=form,

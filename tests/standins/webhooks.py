@@ -101,6 +101,13 @@ def telegram_tap(chat_id: int, payload: str, *, tap_id: str = "tap-1", chat_type
     return {"update_id": next(_update_ids), "callback_query": tap}
 
 
+def telegram_reaction(chat_id: int, message_id: int, emoji: str | None) -> Update:
+    """None takes the reaction back."""
+    new = [{"type": "emoji", "emoji": emoji}] if emoji else []
+    reaction = _from_chat(chat_id, "private") | {"message_id": message_id, "old_reaction": [], "new_reaction": new}
+    return {"update_id": next(_update_ids), "message_reaction": reaction}
+
+
 def telegram_block(chat_id: int, *, blocked: bool = True, chat_type: str = "private") -> Update:
     old, new = ("member", "kicked") if blocked else ("kicked", "member")
     change = _from_chat(chat_id, chat_type) | {"old_chat_member": {"status": old}, "new_chat_member": {"status": new}}
