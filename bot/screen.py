@@ -1,11 +1,12 @@
 """What cannot wait its turn: danger, STOP and START."""
 
+from bot.dialogue import reactions
 from bot.replies import Reply
 from bot.understanding.reading import Command, Reading
 from core.messaging import outbox
 from core.messaging.inbox import Message
 from core.messaging.notices import Lane, Notice
-from core.messaging.wire import Consent
+from core.messaging.wire import Channel, Consent
 from core.people import conversations, paging
 from core.people.conversations import Conversation
 from core.storage.database import Transaction
@@ -21,7 +22,11 @@ def screen(tx: Transaction, town: Town, conversation: Conversation, message: Mes
         conversation.unreachable = False
         conversations.set_unreachable(tx, conversation.id, False)
 
-    if reading.danger:
+    is_night = town.quiet_hours.include(tx.now.astimezone(town.zone))
+    if conversation.channel is Channel.WHATSAPP or conversation.restricted or is_night:
+        outbox.wake_up(tx, conversation.id)
+
+    if reading.danger and not (reading.tapback and reactions.target_of(tx, message, reading)):  # not our own words
         if reading.danger.is_restricted:
             conversations.restrict(tx, conversation.person_id)
         is_staffed = paging.call_for_danger(tx, town, conversation.id)

@@ -66,11 +66,11 @@ def clock():
 
 
 @pytest.fixture
-def make_town(tmp_path, providers, reader, clock):
+def make_town(tmp_path, providers, model_bytes, clock):
     """Takes settings in lower case. Give `civicline_data_dir` to reopen an earlier town's data."""
     folders = (tmp_path / f"town{number}" for number in itertools.count())
     with ExitStack() as towns:
-        yield lambda **settings: towns.enter_context(Town(next(folders), providers, reader, clock, **settings))
+        yield lambda **settings: towns.enter_context(Town(next(folders), providers, model_bytes, clock, **settings))
 
 
 @pytest.fixture

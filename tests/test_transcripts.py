@@ -17,6 +17,7 @@ import pytest
 from core.cases import lifecycle
 from core.cases.moves import Outcome
 from core.evidence import gate
+from tests.streets import import_streets
 
 TRANSCRIPTS = sorted(Path(__file__).with_name("transcripts").glob("*.txt"))
 SENT = re.compile(r"(\S+) > ?(.*)")
@@ -66,6 +67,11 @@ class Play:
                 town.add_staff(role, "always", self.phone(words))
             case [role, "off", "duty"]:
                 town.add_staff(role, "never", self.phone(words))
+            case ["the", "town", "has", "a", "street", "list"]:
+                import_streets(town, town.runtime.settings.civicline_data_dir)
+            case [hours, "hours", "pass"]:
+                for _ in range(2 * int(hours)):
+                    town.wait(1800)
             case [minutes, "minutes", "pass"]:
                 town.wait(60 * int(minutes))
             case ["the", "model", "says", "yes"]:

@@ -6,12 +6,14 @@ from functools import cache
 
 from sqlalchemy import select
 
+from bot.understanding import training
 from core import tasks
+from core.cases import amendments, dispatch
 from core.cases import case as cases
-from core.cases import dispatch
 from core.cases.tables import case_events
+from core.evidence import gate
 from core.messaging.wire import Channel
-from core.people import staff
+from core.people import crews, staff
 from core.people.crews import Member
 from core.people.tables import Role
 from tests.standins import webhooks
@@ -60,13 +62,13 @@ def provider_settings(providers):
 class Town:
     """Runs the jobs itself, to the end, after each message: a test needs no sleeping, and `wait` moves the clock."""
 
-    def __init__(self, folder, providers, reader, clock, **settings):
+    def __init__(self, folder, providers, model, clock, **settings):
         self.providers, self._clock = providers, clock
         self._closing = ExitStack()
         chosen = provider_settings(providers) | {"civicline_data_dir": folder} | settings
         self.runtime = self._closing.enter_context(Runtime(Settings(_env_file=None, **chosen)))
-        self.runtime.reader = reader
         self.database = self.runtime.database
+        self.runtime.library.learn(lambda lessons: training.train(lessons) if lessons else model)
         self.app = create_app(self.runtime)
         self._sender, self._slow_lane = Sender(self.runtime), SlowLane(self.runtime)
         self._closing.callback(self._sender.close)
@@ -99,11 +101,11 @@ class Town:
     def phone(self, channel="sms", handle=None):
         return Phone(self, channel, handle)
 
-    def hire(self, department="roads", name=None, phone=None):
+    def hire(self, department="roads", name=None, phone=None, **traits):
         phone = phone or self.phone()
-        member = Member(name or f"Crew {phone.handle[-4:]}", department, phone.handle, Channel(phone.channel))
+        member = Member(name or f"Crew {phone.handle[-4:]}", department, phone.handle, Channel(phone.channel), **traits)
         with self.database.write() as tx:
-            dispatch.import_roster(tx, [member])
+            dispatch.import_roster(tx, self.runtime.town, [member])
         return phone
 
     def add_staff(self, role="supervisor", duty="always", phone=None, username=None):
@@ -122,6 +124,19 @@ class Town:
         resident = self.phone(channel)
         resident.send(f"There is a deep pothole at {address}", photo)
         return resident, self.cases()[-1].id
+
+    def approve(self, number, member=None):
+        member = member or self.add_staff(duty="never")
+        with self.database.write() as tx:
+            gate.approve(tx, member, number, self.case(number).proof_id)
+        self.settle()
+
+    def reassign(self, member, number, department, category=None):
+        case = self.case(number)
+        with self.database.write() as tx:
+            crew = next(crew for crew in crews.everyone(tx) if crew.department == department)
+            amendments.send_to_crew(tx, member, number, category or case.category, case.address, crew)
+        self.settle()
 
     def cases(self):
         with self.database.read() as view:

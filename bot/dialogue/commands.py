@@ -33,6 +33,9 @@ def obey(turn: Turn, command: Command) -> None:
         case Command.PERSON:
             turn.tell_staff(TaskKind.PERSON_WANTED)
             turn.say_idly(Reply.PERSON_ASKED_FOR)
+        case Command.SMS if turn.can_fall_back_on_sms:
+            conversations.agree_to_sms(turn.tx, turn.conversation)
+            turn.say_idly(Reply.SMS_AGREED)
         case Command.ALERTS:
             turn.say_idly(Reply.NO_ALERTS)
         case _:

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from functools import lru_cache
 from typing import Any
+from urllib.parse import quote_plus
+
+from babel.dates import format_skeleton
 
 from bot.wording import labels
 from core.cases.case import Case
+from core.cases.categories import Category
 from core.messaging.wire import Channel
 from core.town import Town
 from locales.catalogs import N_, catalog
@@ -31,6 +36,8 @@ class Facts:
     details: Mapping[str, Any]
     case: Case | None
     other_cases: Mapping[int, Case]
+    categories: Mapping[str, Category]
+    upload_link: str | None = None  # for a crew whose channel carries no photos
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name) if hasattr(Facts, name) else self.details[name]
@@ -39,7 +46,11 @@ class Facts:
         return catalog(self.language).gettext(template) % (values or self)
 
     def about(self, case: Case) -> "Facts":
-        return Facts(self.town, self.language, self.channel, self.now, self.details, case, self.other_cases)
+        return replace(self, case=case)
+
+    def name_of(self, category: str | None) -> str:
+        own = self.categories[category].names if category and category in self.categories else None
+        return (own and (own.get(self.language) or own.get(""))) or self.fill(labels.CATEGORY[category])
 
     @property
     def the_case(self) -> Case:
@@ -64,19 +75,48 @@ class Facts:
 
     @property
     def what(self) -> str:
-        return self.fill(labels.CATEGORY[self.case.category if self.case else self.details["what"]])
+        return self.name_of(self.case.category if self.case else self.details["what"])
+
+    @property
+    def due(self) -> str:
+        return self._day(self.the_case.due_at)
+
+    @property
+    def held_until(self) -> str:
+        return self._day(self.the_case.held_until)
+
+    @property
+    def wanted(self) -> str:
+        key = self.the_case.category
+        own = self.categories[key].photo_wanted if key else None
+        return own or self.fill(labels.PHOTO_WANTED.get(key, labels.PHOTO_WANTED[None]))
+
+    @property
+    def map_link(self) -> str:
+        return self.town.map_link.replace("{place}", self.point or quote_plus(self.place))
+
+    @property
+    def typed(self) -> str:
+        return quote(self.details["typed"], LONGEST_PLACE)
+
+    @property
+    def was(self) -> str:
+        return quote(self.details["was"], LONGEST_PLACE)
 
     @property
     def place(self) -> str:
         if self.the_case.address:
             return quote(self.the_case.address, LONGEST_PLACE)
-        if self.the_case.lat is not None:
-            return f"{self.the_case.lat:.5f},{self.the_case.lon:.5f}"
-        return self.fill(N_("place unknown"))
+        return self.point or self.fill(N_("place unknown"))
+
+    @property
+    def point(self) -> str:
+        return str(self.the_case.point or "")
 
     @property
     def department(self) -> str:
-        return self.fill(labels.DEPARTMENT[self.the_case.department or ""])
+        key = self.the_case.department or ""
+        return self.fill(labels.DEPARTMENT[key]) if key in labels.DEPARTMENT else key.title()
 
     @property
     def description(self) -> str:
@@ -103,6 +143,15 @@ class Facts:
     @property
     def words(self) -> str:
         return quote(self.details["words"])
+
+    def _day(self, moment: datetime | None) -> str:
+        assert moment
+        return _day_in_words(moment.astimezone(self.town.zone).date(), self.language)
+
+
+@lru_cache(maxsize=512)
+def _day_in_words(day: date, language: str) -> str:
+    return format_skeleton("MMMEd", day, locale=language)
 
 
 def quote(words: str, longest: int = LONGEST_QUOTE) -> str:

@@ -1,7 +1,9 @@
 """Names for things, as they read inside a sentence."""
 
-from bot.replies import SOMETHING_ELSE
+from bot.replies import DIFFERENT, SAME, SOMETHING_ELSE, HoldReason
+from bot.understanding.crew_words import Act
 from core.cases.moves import Outcome, Status, VerifiedBy
+from core.cases.priority import Priority
 from core.evidence.verdict import Shot
 from locales.catalogs import N_
 
@@ -37,11 +39,13 @@ DEPARTMENT = {
     "enforcement": N_("Enforcement"),
 }
 
-# A crew's bare claim is not passed on, so awaiting evidence reads as assigned does.
+# A crew's bare claim is not passed on, so awaiting evidence reads as accepted does.
 STATUS = {
     Status.NEW: N_("waiting for our staff"),
     Status.ASSIGNED: N_("sent to %(department)s"),
-    Status.AWAITING_EVIDENCE: N_("sent to %(department)s"),
+    Status.ACCEPTED: N_("a crew has accepted it"),
+    Status.ON_HOLD: N_("on hold until %(held_until)s"),
+    Status.AWAITING_EVIDENCE: N_("a crew has accepted it"),
     Status.VERIFYING: N_("we are checking the crew's photo"),
     Status.RESOLVED: N_("fixed"),
     Status.CLOSED: N_("closed (%(outcome)s)"),
@@ -69,4 +73,45 @@ SHOT = {
     Shot.WHOLE_REPAIR: N_("with the whole repair in view"),
 }
 
-ANSWER = {"yes": N_("Fixed"), "no": N_("Not fixed")}
+ANSWER = {
+    "yes": N_("Fixed"),
+    "no": N_("Not fixed"),
+    SAME: N_("Same"),
+    DIFFERENT: N_("Different"),
+    Act.ACCEPT: N_("Accept"),
+    Act.ON_SITE: N_("On site"),
+    Act.DONE: N_("Done"),
+    Act.HOLD: N_("On hold"),
+    Act.NOT_OURS: N_("Not ours"),
+    Act.NOTHING_FOUND: N_("Nothing found"),
+    Act.NO_CAMERA: N_("No camera"),
+    Act.NOTHING_TO_SHOW: N_("Nothing to show"),
+    Act.NOT_FINISHED: N_("Not finished"),
+    HoldReason.NEEDS_PARTS: N_("Needs parts"),
+    HoldReason.NO_ACCESS: N_("No access"),
+    HoldReason.WEATHER: N_("Weather"),
+    "1": N_("Tomorrow"),
+    "3": N_("In three days"),
+    "7": N_("In a week"),
+}
+
+# These complete "send a photo of".
+PHOTO_WANTED = {
+    "road": N_("the patch and the curb"),
+    "sidewalk": N_("the mended walk and its street"),
+    "streetlight": N_("the lamp lit, with its pole"),
+    "traffic_signal": N_("the signal lit, with its corner"),
+    "sign": N_("the sign and its street"),
+    "drainage": N_("the clear drain and its street"),
+    "waste": N_("the cleared spot and what is around it"),
+    "graffiti": N_("the whole cleaned surface"),
+    "vehicle": N_("the spot where it stood"),
+    None: N_("the finished work"),
+}
+
+PRIORITY = {Priority.HIGH: N_("High priority."), Priority.URGENT: N_("Urgent.")}
+
+
+def as_heading(name: str) -> str:
+    """Unlike `capitalize`, it leaves a town's "ADA ramp" alone."""
+    return name[:1].upper() + name[1:]

@@ -1,17 +1,16 @@
-"""Every text that we send: a template, or a function where the words depend on the facts."""
+"""What residents are sent: a template, or a function where the words depend on the facts."""
 
 from collections.abc import Callable
 
 from babel.lists import format_list
 
 from bot.replies import Reply
+from bot.wording.crew_texts import CREW_TEXTS
 from bot.wording.facts import Facts
 from core.aid.directory import programmes
 from core.aid.emergency import crisis_line
 from core.aid.needs import Danger
 from core.cases.moves import Status
-from core.cases.tables import ActorKind
-from core.evidence.tables import Refusal
 from core.messaging.notices import Notice
 from core.messaging.tables import Fetch
 from core.messaging.wire import Channel, MediaKind
@@ -27,16 +26,6 @@ _PHOTO_LOST = {
     Fetch.UNAVAILABLE: N_("Your photo did not come through. Please send it again. Emergency: call %(emergency)s."),
     Fetch.TOO_LARGE: N_("That file is too large for us. Please send a smaller photo. Emergency: call %(emergency)s."),
     Fetch.UNREADABLE: N_("We could not open that file. Please send it as a photo. Emergency: call %(emergency)s."),
-}
-_PHOTO_REFUSED = {
-    Refusal.UNREADABLE: N_("%(ref)s: we could not open that file. Please take a new photo of the work and send it."),
-    Refusal.NOT_THEIR_JOB: N_("%(ref)s is no longer one of your open jobs, so the photo was not used."),
-    Refusal.RESIDENTS_PHOTO: N_(
-        "%(ref)s: that looks like the resident's photo. Please send a new one of the finished work at %(place)s."
-    ),
-    Refusal.USED_BEFORE: N_(
-        "%(ref)s: we have had that photo before. Please send a new one of the finished work at %(place)s."
-    ),
 }
 _CRISIS = {
     Danger.SELF_HARM: N_(
@@ -60,11 +49,6 @@ def _danger(facts: Facts) -> str:
     return text
 
 
-def _page(facts: Facts) -> str:
-    text = facts.fill(N_("%(name)s: a resident may be in danger. Open the console now."))
-    return f"{text} {facts.town.public_url}/conversations/{facts['conversation']}" if facts.town.public_url else text
-
-
 def _what_problem(facts: Facts) -> str:
     if facts["photos"]:
         got = (
@@ -77,9 +61,24 @@ def _what_problem(facts: Facts) -> str:
 
 
 def _where(facts: Facts) -> str:
+    if facts["far_pin"] and not facts.details["typed"]:
+        return facts.fill(
+            N_("That pin is outside the town. Where is the problem? Send the address or the nearest corner.")
+        )
+    if facts.details["typed"]:
+        return facts.fill(N_('We cannot place "%(typed)s" exactly. Send the number and street, or the nearest corner.'))
+    if facts["again"]:
+        return facts.fill(N_("We still need the place, such as 12 Oak St, or Oak St & 3rd Ave."))
+    if facts["corrects"]:
+        return facts.fill(N_("What is the right place? Send the address or the nearest corner."))
     if facts.channel is Channel.SMS:
         return facts.fill(N_("Noted: %(what)s. Where is it? Send the address or the nearest corner."))
     return facts.fill(N_("Noted: %(what)s. Where is it? Send a location pin, the address or the nearest corner."))
+
+
+def _same_one(facts: Facts) -> str:
+    twin = facts.about(facts.other_cases[facts["cases"][0]])
+    return twin.fill(N_("We already have a report near there: %(ref)s, %(what)s, %(place)s. Same one?"))
 
 
 def _case_opened(facts: Facts) -> str:
@@ -91,8 +90,10 @@ def _case_opened(facts: Facts) -> str:
 
 
 def _is_it_fixed(facts: Facts) -> str:
+    if facts.details.get("reminder"):
+        return facts.fill(N_("%(name)s: a last reminder. Is %(ref)s (%(what)s, %(place)s) fixed?"))
     if facts.details.get("again"):
-        return facts.fill(N_("Is %(ref)s (%(what)s, %(place)s) fully fixed? Emergency: call %(emergency)s."))
+        return facts.fill(N_("Is %(ref)s (%(what)s, %(place)s) fully fixed?"))
     return facts.fill(N_("%(name)s: we have a photo of the work on %(ref)s (%(what)s, %(place)s). Is it fixed?"))
 
 
@@ -110,48 +111,8 @@ def _plan(facts: Facts) -> str:
     return "\n".join(lines)
 
 
-def _work_order(facts: Facts) -> str:
-    lines = [facts.fill(N_("Job %(ref)s: %(what)s, %(place)s."))]
-    if facts.the_case.address and facts.the_case.lat is not None:
-        lines.append(f"{facts.the_case.lat:.5f},{facts.the_case.lon:.5f}")
-    if facts.the_case.description:
-        lines.append(f'"{facts.description}"')
-    if facts.the_case.has_photo_proof:
-        lines.append(facts.fill(N_("When finished, send a photo with DONE %(number)s.")))
-    else:
-        lines.append(facts.fill(N_("When finished, reply DONE %(number)s.")))
-    return "\n".join(lines)
-
-
-def _sent_back(facts: Facts) -> str:
-    if facts["by"] == ActorKind.STAFF:
-        lines = [facts.fill(N_("Please go back to %(ref)s, %(place)s. Staff did not accept the photo."))]
-    else:
-        lines = [facts.fill(N_("Please go back to %(ref)s, %(place)s. The resident says it is not fixed."))]
-    if facts.details["words"]:
-        lines.append(f'"{facts.words}"')
-    return "\n".join([*lines, facts.fill(N_("When finished, send a photo with DONE %(number)s."))])
-
-
-def _crew_menu(facts: Facts) -> str:
-    listed = [job_label(facts, case_id) for case_id in facts["cases"]]
-    return "\n".join(
-        [
-            facts.fill(N_("Open jobs: %(total)s.")),
-            *listed,
-            facts.fill(N_("Send a photo with DONE and the job number. Emergency: call %(emergency)s.")),
-        ]
-    )
-
-
-def job_label(facts: Facts, case_id: int) -> str:
-    job = facts.about(facts.other_cases[case_id])
-    return f"{job.ref} {job.what}, {job.place}"
-
-
 TEXTS: dict[str, str | Callable[[Facts], str]] = {
     Notice.DANGER: _danger,
-    Notice.PAGE: _page,
     Notice.STOPPED: N_("We will not text you again. Your reports stay open. To hear from us, text START."),
     Notice.SET_ASIDE: N_(
         "Sorry, we could not process your message. We have passed it to our staff. Emergency: call %(emergency)s."
@@ -164,6 +125,9 @@ TEXTS: dict[str, str | Callable[[Facts], str]] = {
     Reply.NOT_UNDERSTOOD: N_(
         "Sorry, we did not understand. Text a street problem and where it is, or the help you need, or PERSON. "
         "Emergency: call %(emergency)s."
+    ),
+    Reply.STILL_NOT_UNDERSTOOD: N_(
+        "Sorry, we still do not understand, so we have asked our staff to help. Emergency: call %(emergency)s."
     ),
     Reply.CANNOT_READ: lambda facts: facts.fill(_CANNOT_READ[facts.details["what"]]),
     Reply.PHOTO_LOST: lambda facts: facts.fill(_PHOTO_LOST[facts["why"]]),
@@ -178,13 +142,24 @@ TEXTS: dict[str, str | Callable[[Facts], str]] = {
     Reply.WHAT_PROBLEM: _what_problem,
     Reply.WHICH_CATEGORY: N_("What kind of problem is it?"),
     Reply.WHERE: _where,
-    Reply.WHERE_AGAIN: N_(
-        "We still need the place, such as 12 Oak St, or Oak St & 3rd Ave. Emergency: call %(emergency)s."
-    ),
+    Reply.WHICH_PLACE: N_("Which place?"),
+    Reply.SAME_ONE: _same_one,
+    Reply.DRAFT_DROPPED: N_("All right. We have made no report."),
     Reply.CASE_OPENED: _case_opened,
+    Reply.FOLLOWING: N_(
+        "Thank you. We have added you to %(ref)s (%(status)s), and will text you the result. STOP to opt out."
+    ),
+    Reply.SMS_AGREED: N_("Thank you. We will use SMS if we cannot reach you here."),
+    # Following up.
+    Reply.WHICH_REPORT: lambda facts: facts.fill(
+        N_("To withdraw a report, reply with its digit.") if facts["to_withdraw"] else N_("Which report do you mean?")
+    ),
+    Reply.CORRECTED: N_("Changed %(ref)s to %(what)s, %(place)s: %(status)s."),
+    Reply.ADDED: N_("We have added that to %(ref)s (%(what)s, %(place)s)."),
+    Notice.WITHDRAWN: N_("Your report %(ref)s (%(what)s, %(place)s) is withdrawn."),
     Reply.CASE_STATUS: N_("%(ref)s, %(what)s, %(place)s: %(status)s."),
     Reply.NO_CASES: N_("We have no reports from you. To make one, text the problem and where it is."),
-    Reply.NOTE_PASSED_ON: N_("%(ref)s: we have passed your note to our staff."),
+    Reply.NOTE_PASSED_ON: N_("%(ref)s: we have passed your note to our staff. Emergency: call %(emergency)s."),
     Notice.CASE_ROUTED: N_("%(name)s: your report %(ref)s (%(what)s, %(place)s) was sent to %(department)s."),
     Notice.CASE_CLOSED: N_('%(name)s: %(ref)s (%(what)s, %(place)s) is closed: %(outcome)s. "%(words)s"'),
     # Saying whether it is fixed.
@@ -201,22 +176,5 @@ TEXTS: dict[str, str | Callable[[Facts], str]] = {
     Reply.NO_AID_KNOWN: N_(
         "We have no number for that, so we have passed it to our staff. Emergency: call %(emergency)s."
     ),
-    # Crews.
-    Notice.WORK_ORDER: _work_order,
-    Notice.JOB_WITHDRAWN: N_("%(ref)s (%(place)s) is off your list. Nothing more is needed."),
-    Reply.CREW_MENU: _crew_menu,
-    Reply.NO_SUCH_JOB: N_("That is not one of your open jobs. Text STATUS for your list."),
-    Reply.WHICH_JOB: N_("Which job is this for? Reply with a digit or the job number."),
-    Reply.PHOTO_WANTED: N_("Noted. To close %(ref)s, send a photo of the finished work at %(place)s."),
-    Reply.DONE_NOTED: N_("Thanks. Staff will close %(ref)s. Nothing more is needed."),
-    Notice.PHOTO_TAKEN: N_("Photo saved to %(ref)s. We are checking it, and you can move on."),
-    Notice.PHOTO_REFUSED: lambda facts: facts.fill(_PHOTO_REFUSED[facts["refusal"]]),
-    Notice.RETAKE: N_("%(ref)s, %(place)s: please send another photo, %(shot)s, with DONE %(number)s."),
-    Notice.SENT_BACK: _sent_back,
-    Notice.JOB_DONE: N_("%(ref)s is verified and resolved. Thank you."),
-    Reply.SHARE_NUMBER: N_("Crews and staff: tap the button to share your number and get your messages here."),
-    Reply.JOINED: N_("You are connected. Your work messages will come here."),
-    Reply.NOT_ON_ROSTER: N_(
-        "That number is not on our crew or staff list. You can still report a problem or ask for help."
-    ),
+    **CREW_TEXTS,
 }

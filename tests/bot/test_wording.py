@@ -12,7 +12,7 @@ from bot.replies import Reply
 from bot.wording import labels
 from bot.wording.facts import quote
 from bot.wording.texts import TEXTS
-from core.cases.categories import CATEGORIES, DEPARTMENTS
+from core.cases.categories import DEFAULTS
 from core.cases.moves import Outcome, Status, VerifiedBy
 from core.evidence.verdict import Shot
 from core.messaging.notices import Notice
@@ -33,9 +33,11 @@ def english():
 def test_every_kind_of_message_and_everything_named_in_one_has_words():
     assert set(TEXTS) == {*Notice, *Reply}
     assert len(TEXTS) == len(Notice) + len(Reply)
-    assert set(labels.CATEGORY) >= set(CATEGORIES)
+    assert set(labels.CATEGORY) >= set(DEFAULTS)
     named = labels.DEPARTMENT, labels.STATUS, labels.OUTCOME, labels.VERIFIED_BY, labels.SHOT
-    assert list(map(set, named)) == list(map(set, (DEPARTMENTS, Status, Outcome, VerifiedBy, Shot)))
+    assert list(map(set, named)) == list(
+        map(set, ({each.department for each in DEFAULTS.values()}, Status, Outcome, VerifiedBy, Shot))
+    )
 
 
 @pytest.mark.parametrize("language", TRANSLATED)
