@@ -5,7 +5,9 @@ import sys
 
 import click
 
-from cli import data, pretend, running, staff
+from cli import check_photo, crews, data, pretend, running, staff
+from cli.simulate import simulate
+from cli.understand import understand
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -19,5 +21,17 @@ def civicline() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
 
 
-for command in (pretend.demo, pretend.chat, running.serve, running.worker, data.import_, data.export, staff.staff):
+for command in (
+    pretend.demo,
+    pretend.chat,
+    simulate,
+    running.serve,
+    running.worker,
+    data.import_,
+    data.export,
+    crews.crews,
+    staff.staff,
+    understand,
+    check_photo.check_photo,
+):
     civicline.add_command(command)

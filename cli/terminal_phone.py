@@ -3,26 +3,24 @@
 import io
 import re
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from cli.screens import Screens
 from core.cases import dispatch
 from core.messaging.attachments import LARGEST_FILE, media_key
 from core.messaging.wire import Point
-from web.console.transcript import Outgoing
 from web.demo import guide
 from web.demo.sample_photos import SCENES
 from web.demo.town import NAME, PretendTown
-
-LONGEST_WAIT_SECONDS = 60
-LOOK_EVERY_SECONDS = 0.02
+from web.demo.town_map import STREETS
 
 HELP = f"""\
 You are a resident of {NAME}, a fictional town. Nothing here reaches a real phone.
+Its streets are {", ".join(STREETS)}.
 Try: There's a deep pothole at 12 Oak St
 
   /crew, /resident      pick up the other phone
@@ -32,7 +30,6 @@ Try: There's a deep pothole at 12 Oak St
   /pin LAT LON          send a location pin
   /help, /quit
 """
-_COLOURS = {"resident": "cyan", "crew": "yellow", "staff": "red"}
 _FIRST_WORD_AND_REST = re.compile(r"""(?:"([^"]*)"|'([^']*)'|(\S*))\s*(.*)""", re.DOTALL)
 
 
@@ -44,7 +41,7 @@ class TerminalPhone:
     def __init__(self, town: PretendTown) -> None:
         self._town = town
         self._owner = "resident"
-        self._shown: set[int] = set()
+        self._screens = Screens(town)
 
     def run(self) -> None:
         click.echo(HELP, err=True)
@@ -55,8 +52,8 @@ class TerminalPhone:
                 self._obey(line)
             except Mistake as mistake:
                 click.echo(mistake, err=True)
-            self._wait_until_idle()
-            self._show_arrivals()
+            self._town.wait_until_idle()
+            self._screens.show_arrivals(self._town.phones.values(), first=self._owner)
 
     def _typed_lines(self) -> Iterator[str]:
         is_piped = not sys.stdin.isatty()
@@ -108,22 +105,6 @@ class TerminalPhone:
             if is_crew and job and not named:
                 return samples.file(samples.repair_of(view, job))
         return samples.file(samples.fresh(named or SCENES[0], repaired=is_crew))
-
-    def _wait_until_idle(self) -> None:
-        deadline = time.monotonic() + LONGEST_WAIT_SECONDS
-        while self._town.is_busy() and time.monotonic() < deadline:
-            time.sleep(LOOK_EVERY_SECONDS)
-
-    def _show_arrivals(self) -> None:
-        with self._town.runtime.database.read() as view:
-            threads = {owner: phone.thread(view) for owner, phone in self._town.phones.items()}
-        for owner in sorted(threads, key=lambda owner: owner != self._owner):
-            for line in threads[owner]:
-                if isinstance(line, Outgoing) and line.id not in self._shown:
-                    self._shown.add(line.id)
-                    label = f"  to {owner}: "
-                    text = f"{line.text}\n[photo]" if line.photo_sha256 else line.text or ""
-                    click.echo(click.style(label, fg=_COLOURS[owner]) + text.replace("\n", "\n" + " " * len(label)))
 
 
 def _first_word_and_rest(typed: str) -> tuple[str, str]:

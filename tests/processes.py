@@ -19,7 +19,11 @@ class Installation:
     def __init__(self, folder, providers, **settings):
         self.folder, self.providers = folder, providers
         self.port = free_port()
-        chosen = provider_settings(providers) | {"civicline_data_dir": folder / "data"} | settings
+        chosen = (
+            provider_settings(providers)
+            | {"civicline_data_dir": folder / "data", "civicline_quiet_hours": "never"}
+            | settings
+        )
         self.env = os.environ | {name.upper(): str(value) for name, value in chosen.items() if value is not None}
         self.processes = []
 

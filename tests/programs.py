@@ -5,8 +5,10 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,6 +40,17 @@ def until(check, what, seconds=30):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.02)
     return result
+
+
+def at_once(*racers):
+    start = threading.Barrier(len(racers))
+
+    def run(racer):
+        start.wait()
+        racer()
+
+    with ThreadPoolExecutor(len(racers)) as pool:
+        list(pool.map(run, racers))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from flask import Flask
 from web import errors, pages, sessions, webhooks
 from web.console import routes
 from web.server import LARGEST_BODY
+from web.upload import page as upload_page
 from workers.runtime import Runtime
 
 
@@ -21,6 +22,7 @@ def create_app(runtime: Runtime) -> Flask:
     pages.install(app, runtime.town)
     errors.install(app)
     app.register_blueprint(webhooks.blueprint)
+    app.register_blueprint(upload_page.blueprint)
     routes.install(app)
     if prefix := urlsplit(runtime.town.public_url or "").path:
         app.wsgi_app = _mounted_at(prefix, app.wsgi_app)  # type: ignore[method-assign, assignment]

@@ -46,6 +46,7 @@ def install(app: Flask, town: Town) -> None:
     templates.undefined = StrictUndefined
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.globals.update(town=town, csrf_token=generate_csrf, is_demo=False)
+    templates.tests.update(past=_is_past)
     templates.filters.update(
         when=partial(_when, town.zone), clock=partial(_clock, town.zone), age=_age, phone=partial(_phone, town.country)
     )
@@ -75,6 +76,10 @@ def _when(zone: ZoneInfo, moment: datetime) -> str:
 
 def _clock(zone: ZoneInfo, moment: datetime) -> str:
     return f"{moment.astimezone(zone):%H:%M}"
+
+
+def _is_past(moment: datetime | None) -> bool:
+    return moment is not None and moment < datetime.now(UTC)
 
 
 def _age(moment: datetime) -> str:

@@ -25,7 +25,7 @@ def telegram() -> Response:
 
 @blueprint.get("/media/<token>.jpg")
 def linked_photo(token: str) -> Response:
-    return photo_response(runtime().links.read(token) or abort(404))
+    return photo_response(runtime().links.photo_in(token) or abort(404))
 
 
 @blueprint.get("/healthz")

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.streets import import_streets
+
 ROSTER = "Name,Department,Phone\nÉquipe Nord,Roads,(410) 555-0111\nÉquipe Nord,roads,410-555-0112\n"
 
 
@@ -89,3 +91,36 @@ def test_restricted_conversations_are_left_out_of_exports(civicline, town):
         ("in", "I need f"),
         ("out", "Call 211"),
     ]
+
+
+def test_a_roster_gives_area_shift_language_and_capacity_and_exports_them(civicline, town, tmp_path):
+    import_streets(town, tmp_path)
+    header = "name,department,phone,area,shift,language,capacity\n"
+    rows = "North,roads,4105550111,North End; South End,Mon-Fri 7:00-15:00,Spanish,3\nNorth,roads,4105550112,,,,\n"
+    assert import_crews(civicline, f"{header}{rows}Later,parks,,,,,\n").exit_code == 0
+    later, first, second = before = exported(civicline, "crews")
+    assert (later["phone"], first["language"], second["language"]) == (None, "es", None)
+    assert (second["shift"], second["capacity"], len(second["area"].split(";"))) == ("Mon-Fri 7:00-15:00", 3, 2)
+    assert import_crews(civicline, civicline("export", "crews", "--format", "csv").stdout).exit_code == 0
+    assert exported(civicline, "crews") == before
+
+    for column, row in {
+        "area": "Atlantis,,,",
+        "shift": ",days,,",
+        "language": ",,Klingon,",
+        "capacity": ",,,many",
+    }.items():
+        assert f"row 2, column {column}" in import_crews(civicline, f"{header}North,roads,4105550111,{row}\n").stderr
+
+
+def test_a_member_is_invited_listed_and_removed(civicline, town):
+    import_crews(civicline, "name,department,phone\nNorth,roads,\n")
+    _, number = town.report()
+    member = town.phone("telegram")
+    assert f"Job #{number}" in member.send("JOIN " + civicline("crews", "invite", "north").stdout.strip())
+    crew, member_id, channel, *_ = civicline("crews", "list").stdout.split("\t")
+    assert (crew, channel) == ("North", "telegram")
+    assert civicline("crews", "remove", "North", member_id).exit_code == 0
+    member.send(f"done {number}", town.photo())
+    assert town.case(number).status == "assigned"
+    assert "no crew called" in civicline("crews", "invite", "South").stderr

@@ -10,6 +10,8 @@ OPEN_TO_ALL = {
     "static",
     "access.sign_in",
     "access.sign_out",
+    "upload.form",
+    "upload.sent",
     "webhooks.twilio",
     "webhooks.telegram",
     "webhooks.linked_photo",
@@ -32,9 +34,10 @@ def test_every_route_but_the_named_ones_demands_a_sign_in(town):
         assert response.status_code == 303 and response.location.startswith("/sign-in"), path
 
 
-def test_every_post_but_a_webhook_needs_the_forms_token(town):
+def test_every_post_but_a_webhook_or_an_upload_needs_the_forms_token(town):
     visitor, somebody_elses = signed_in(town), signed_in(town).token()
-    posts = [path for endpoint, method, path in routes(town.app) if method == "POST" and "webhooks" not in endpoint]
+    signed = ("webhooks.", "upload.")
+    posts = [path for name, method, path in routes(town.app) if method == "POST" and not name.startswith(signed)]
     assert {"/sign-in", "/sign-out", "/cases/1001/approve"} <= set(posts)
     for path in posts:
         for fields in ({}, {"csrf_token": somebody_elses}):

@@ -2,14 +2,14 @@ import io
 
 import pytest
 from PIL import Image
-from sqlalchemy import insert
 
+from core.cases import lifecycle
 from core.cases.moves import Outcome, Status, VerifiedBy
-from core.cases.tables import cases
 from core.evidence import gate
 from core.evidence.verdict import Action, Quality, Verdict
 from core.messaging.tables import outbox
-from core.messaging.wire import Delivery, Receipt
+from core.messaging.wire import Channel, Delivery, Receipt, Sender
+from core.people import conversations
 from tests.web.visitor import signed_in
 
 MARKUP = '<script>alert(1)</script><b title="x">'
@@ -39,7 +39,7 @@ def test_the_list_filters_by_status_and_counts_each(any_town):
     any_town.phone().send("The streetlight is out at 9 Elm St")
     visitor = signed_in(any_town)
     page = visitor.open("/")
-    assert "All open 3 Needs staff 1 With crew 1 Review 1 Resolved 0 Closed 0" in page.text
+    assert "All open 3 Needs staff 1 With crew 1 On hold 0 Review 1 Resolved 0 Closed 0" in page.text
     assert listed(page) == [assigned + 1, assigned, reviewed]
     assert listed(visitor.open("/cases?show=review")) == [reviewed]
     assert "No repair has been verified yet" in visitor.open("/cases?show=resolved").text
@@ -47,7 +47,9 @@ def test_the_list_filters_by_status_and_counts_each(any_town):
 
 def test_paging_shows_each_case_once_even_as_new_ones_arrive(town):
     with town.database.write() as tx:
-        tx.connection.execute(insert(cases), [{"status": Status.NEW, "description": "", "opened_at": tx.now}] * 100)
+        conversation_id = conversations.identify(tx, Sender(Channel.SMS, "+14105550123"))
+        for _ in range(100):
+            lifecycle.open_case(tx, town.runtime.town, conversation_id, lifecycle.Report("", None, None, (0, 0)))
     visitor = signed_in(town)
     first = visitor.open("/cases")
     town.report()

@@ -1,16 +1,19 @@
+import re
 import signal
 import socket
 import subprocess
 import sys
 import urllib.request
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+import web
 from cli import pretend
 from cli.main import civicline
 from core.cases import case as cases
-from core.cases.categories import DEPARTMENTS
+from core.cases import categories
 from core.messaging.wire import Channel
 from core.people import crews
 from tests.programs import until
@@ -20,6 +23,7 @@ from web.app import create_app
 from web.demo import guide
 from web.demo.app import create_demo_app
 from web.demo.town import pretend_town
+from web.demo.town_map import STREETS, places
 
 
 @pytest.fixture
@@ -71,7 +75,7 @@ def test_no_setting_of_the_operators_reaches_the_demo(source, providers, tmp_pat
 
 def test_every_department_has_a_crew(demo):
     with demo.runtime.database.read() as view:
-        assert {crew.department for crew in crews.everyone(view)} == set(DEPARTMENTS)
+        assert {crew.department for crew in crews.everyone(view)} == set(categories.departments(view))
 
 
 def test_following_the_hints_verifies_each_suggested_report_again_and_again(demo):
@@ -87,6 +91,42 @@ def test_a_crew_that_is_sent_back_is_offered_a_photo_that_passes(demo):
     for owner, choice in (("resident", 0), ("crew", 0), ("resident", 1), ("crew", 0)):
         tap(demo, owner, advice(demo).suggestions[owner][choice])
     assert statuses(demo) == ["verifying"]
+
+
+def test_an_address_that_is_not_in_town_leads_to_streets_that_are(demo):
+    tap(demo, "resident", guide.Suggestion("There is a pothole at 77 Sunset Blvd"))
+    assert all(street in advice(demo).hint.advice for street in STREETS)
+    tap(demo, "resident", advice(demo).suggestions["resident"][0])
+    assert statuses(demo) == ["assigned"]
+
+
+def test_the_map_names_what_the_street_list_holds():
+    drawn = re.findall(r">([^<]+)</text>", (Path(web.__file__).parent / "static/map.svg").read_text())
+    assert set(drawn) == {record.name for record in places().records if "&" not in record.name}
+
+
+def test_the_suggestions_know_the_crews_words(demo):
+    tap(demo, "resident", advice(demo).suggestions["resident"][0])
+    for label in ("OK", "On site", "Choices"):
+        tap(demo, "crew", next(each for each in advice(demo).suggestions["crew"] if each.label == label))
+        assert statuses(demo) == ["accepted"]
+    tap(demo, "crew", next(each for each in advice(demo).suggestions["crew"] if each.text == "4"))
+    for _ in ("why", "until when"):
+        tap(demo, "crew", advice(demo).suggestions["crew"][0])
+    assert statuses(demo) == ["on_hold"]
+
+
+@pytest.mark.parametrize("opener", [0, 1], ids=["en", "es"])
+def test_the_suggestions_answer_same_one_either_way(demo, opener):
+    report = advice(demo).suggestions["resident"][opener]._replace(photo=None)
+    tap(demo, "resident", report)
+    for answer, cases_after in ((0, 1), (1, 2)):
+        demo.phones["resident"] = demo.new_resident("resident")
+        tap(demo, "resident", report)
+        assert advice(demo).hint.headline == "That may be reported already."
+        tap(demo, "resident", advice(demo).suggestions["resident"][answer])
+        assert statuses(demo) == ["assigned"] * cases_after
+        assert advice(demo).hint.owner == "crew"
 
 
 def test_only_the_demo_app_lets_a_visitor_in_and_only_by_a_loopback_name(demo):
@@ -141,8 +181,8 @@ def test_chat_carries_a_piped_report_to_a_verified_repair(tmp_path):
     photo.write_bytes(street_photo(9, repaired=False))
     expected = {
         f'/photo "{photo}" There\'s a deep pothole': "to resident: Noted: road damage. Where is it?",
-        "/pin 39.001, -77.002": "to crew: Job #1001: road damage, 39.00100,-77.00200.",
-        "/crew /photo before DONE 1001": "to crew: #1001: that looks like the resident's photo",
+        "/pin 39.001, -77.002": "to crew: Job #1001: road damage, 160 Oak St.",
+        "/crew /photo before DONE 1001": "that looks like a photo from before the work",
         "/photo": "Is it fixed?",
         "/resident yes": "to crew: #1001 is verified and resolved",
         "My neighbor collapsed and is not breathing": "to staff: Sampleton: a resident may be in danger",
@@ -151,6 +191,10 @@ def test_chat_carries_a_piped_report_to_a_verified_repair(tmp_path):
     for turn, reply in zip(turns, expected.values(), strict=False):
         assert reply in turn
     assert turns[-1] == "/quit\n" and len(turns) == len(expected) + 1
+
+
+def test_chat_opens_a_case_from_one_line_of_spanish():
+    assert "Reporte #1001" in chat("hay un bache enorme en 12 Oak St").stdout
 
 
 def test_chat_explains_a_mistyped_command_and_sends_nothing():

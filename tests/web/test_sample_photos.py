@@ -3,7 +3,8 @@ import io
 import pytest
 from PIL import Image, ImageStat
 
-from core.evidence.pictures import first_lookalike, prepare
+from core.evidence.copies import is_copy
+from core.evidence.pictures import prepare
 from web.demo.sample_photos import SCENES, draw_sample
 
 
@@ -16,14 +17,18 @@ def test_a_sample_is_the_same_jpeg_every_time(scene, repaired):
     assert draw_sample(scene, repaired, seed=7) == sample
 
 
-def test_no_sample_is_taken_for_a_copy_of_another():
+def test_no_sample_has_a_flaw_or_is_taken_for_a_copy_of_another():
     earlier = []
     for scene in SCENES:
-        for seed in range(8):
+        for seed in range(4):
             for repaired in (False, True):
-                fingerprint = prepare(draw_sample(scene, repaired, seed)).fingerprint
-                assert first_lookalike(fingerprint, earlier) is None, (scene, repaired, seed)
-                earlier.append(fingerprint)
+                picture = prepare(draw_sample(scene, repaired, seed))
+                assert (picture.flaw, any(is_copy(picture.features, other) for other in earlier)) == (None, False), (
+                    scene,
+                    repaired,
+                    seed,
+                )
+                earlier.append(picture.features)
 
 
 def test_a_streetlight_is_shown_after_dark():

@@ -22,6 +22,10 @@ class Page(HTMLParser):
             self._fields = self.forms.setdefault(attrs.get("action", self.path), {})
         elif tag == "input" and "name" in attrs:
             self._fields[attrs["name"]] = attrs.get("value", "")
+        elif tag == "select":
+            self._select = attrs["name"]
+        elif tag == "option" and ("selected" in attrs or self._select not in self._fields):
+            self._fields[self._select] = attrs["value"]
 
     def handle_data(self, data):
         self._words.append(data)

@@ -6,11 +6,11 @@ from functools import wraps
 from flask import Blueprint, abort, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from core.cases import lifecycle
+from core.cases import amendments, categories, lifecycle
+from core.cases import case as cases
 from core.cases.case import NotAllowed
-from core.cases.categories import CATEGORIES
 from core.cases.moves import Outcome
-from core.evidence import gate, pictures, proofs
+from core.evidence import gate, overrides, pictures, proofs
 from core.evidence.pictures import Picture
 from core.messaging import attachments
 from core.people import crews
@@ -60,7 +60,7 @@ def refuse(case_id: int) -> str:
 def overrule(case_id: int) -> str:
     demand_supervisor()
     with runtime().database.write() as tx:
-        proofs.overrule(tx, runtime().town, signed_in_member(), _named_proof(tx, case_id), forms.text("reason"))
+        overrides.overrule(tx, runtime().town, signed_in_member(), _named_proof(tx, case_id), forms.text("reason"))
     return "The photo was let through. It still needs a yes."
 
 
@@ -71,18 +71,34 @@ def inspect(case_id: int) -> str:
     kept = attachments.keep(runtime().media, _uploaded_picture())
     with runtime().database.write() as tx:
         photo_id = attachments.add_upload(tx, kept)
-        proofs.attach_inspection(tx, runtime().town, signed_in_member(), case_id, photo_id, reason)
+        overrides.attach_inspection(tx, runtime().town, signed_in_member(), case_id, photo_id, reason)
     return "The inspection photo is attached. It still needs a yes."
 
 
 @action
 def assign(case_id: int) -> str:
-    category, address = forms.choice("category", CATEGORIES), forms.text("address", forms.LONGEST_ADDRESS)
+    address = forms.text("address", forms.LONGEST_ADDRESS)
+    knowledge = runtime().library.current()
+    where = knowledge.reader.place_in_answer(address)
+    point = where.options[0].point if where and len(where.options) == 1 else None
+    areas = knowledge.gazetteer.areas_around(point) if point and knowledge.gazetteer else ()
     with runtime().database.write() as tx:
+        category = forms.choice("category", categories.in_use(tx))
         roster = {str(crew.id): crew for crew in crews.everyone(tx)}
         crew = roster[forms.choice("crew", roster)]
-        lifecycle.send_to_crew(tx, signed_in_member(), case_id, category, address, crew)
+        amendments.send_to_crew(tx, signed_in_member(), case_id, category, address, crew, point, areas)
     return f"#{case_id} is assigned to {crew.name}."
+
+
+@action
+def resend(case_id: int) -> str:
+    with runtime().database.write() as tx:
+        case = cases.lock(tx, case_id)
+        if not case.crew_id or not case.category:
+            raise NotAllowed(f"#{case_id} has no crew to send again.")
+        crew = crews.get(tx, case.crew_id)
+        amendments.send_to_crew(tx, signed_in_member(), case_id, case.category, case.address or "", crew)
+    return f"#{case_id} is back with {crew.name}."
 
 
 @action

@@ -23,6 +23,7 @@ TABS = {
     "open": Tab("All open", UNFINISHED, "No case is open. A resident's report appears here as soon as it is made."),
     "new": Tab("Needs staff", (Status.NEW,), "Every case has a place, a category and a crew."),
     "crew": Tab("With crew", WITH_CREW, "No crew has an open job."),
+    "hold": Tab("On hold", (Status.ON_HOLD,), "No crew has put a job on hold."),
     "review": Tab("Review", (Status.VERIFYING,), "No photo is waiting for a yes."),
     "resolved": Tab("Resolved", (Status.RESOLVED,), "No repair has been verified yet."),
     "closed": Tab("Closed", (Status.CLOSED,), "No case has been closed without a repair."),

@@ -7,6 +7,7 @@ from babel import Locale
 from flask import Blueprint, abort, render_template, request
 
 from core.cases import reporters
+from core.people import conversations
 from web.console import contacts, transcript
 from web.context import runtime
 from web.sessions import signed_in_member
@@ -24,7 +25,7 @@ def show(conversation_id: int) -> str:
     with runtime().database.read() as view:
         contact = contacts.by_ids(view, [conversation_id]).get(conversation_id) or abort(404)
         lines = transcript.latest(view, conversation_id, PAGE_SIZE + 1, until)
-        cases = reporters.recent_cases(view, conversation_id)
+        cases = [report.case for report in reporters.recent(view, conversations.person_at(view, conversation_id))]
     if contact.restricted:
         log.info("staff member %d read restricted conversation %d", signed_in_member().id, conversation_id)
     return render_template(

@@ -9,7 +9,7 @@ from core.messaging.tables import inbox, outbox
 from core.storage.database import View
 from core.tasks import Task, TaskKind
 from core.tasks import tasks as task_table
-from web.console import contacts
+from web.console import contacts, labels
 from web.console.contacts import Contact
 
 MOST_SHOWN = 100
@@ -43,6 +43,11 @@ class Item(NamedTuple):
     task: Task
     contact: Contact | None
     words: str | None  # None for a restricted conversation, which is read only on its own page
+
+    @property
+    def trouble(self) -> str | None:
+        """The detail in words, where it is not just an error's code."""
+        return labels.TROUBLE.get(self.task.detail or "")
 
     @property
     def can_be_tried_again(self) -> bool:

@@ -9,10 +9,11 @@ from core.cases import reporters
 from core.cases.moves import Event
 from core.cases.tables import ActorKind, case_events
 from core.evidence.tables import Refusal
+from core.messaging.notices import Notice
 from core.messaging.tables import outbox
 from core.people.tables import staff
 from core.storage.database import View
-from web.console import labels, transcript
+from web.console import contacts, labels, transcript
 from web.console.transcript import Outgoing
 
 _ACTORS = {
@@ -55,9 +56,15 @@ def happenings(view: View, case_id: int) -> list[Happening]:
 def with_messages(view: View, case_id: int) -> list[Happening | Told]:
     """Oldest first, with each event ahead of the messages that it caused."""
     residents = {reporter.conversation_id for reporter in reporters.of_case(view, case_id)}
-    told = [
-        Told(message.at, "resident" if message.conversation_id in residents else "crew", message)
-        for message in reversed(transcript.outgoing(view, outbox.c.case_id == case_id))
-    ]
+    messages = transcript.outgoing(view, outbox.c.case_id == case_id)
+    others = contacts.by_ids(view, {message.conversation_id for message in messages} - residents)
+    crew = {contact.id for contact in others.values() if contact.is_crew}
+    told = [Told(message.at, _recipient(message, crew), message) for message in reversed(messages)]
     entries: list[Happening | Told] = [*happenings(view, case_id), *told]
     return sorted(entries, key=lambda entry: entry.at)
+
+
+def _recipient(message: Outgoing, crew: set[int]) -> str:
+    if message.kind == Notice.CASE_NEEDS_STAFF:
+        return "staff"
+    return "crew" if message.conversation_id in crew else "resident"

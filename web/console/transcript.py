@@ -13,16 +13,19 @@ from core.people.tables import conversations
 from core.storage.database import View
 from core.storage.schema import columns
 
-_BY_STATE = {
+BY_STATE = {
     Sending.SCHEDULED: "Scheduled",
     Sending.HELD: "Held behind an open question",
+    Sending.ASLEEP: "Waiting for quiet hours to end",
+    Sending.OUT_OF_WINDOW: "Held until they write",
     Sending.QUEUED: "Waiting to be sent",
     Sending.IN_FLIGHT: "Being sent",
+    Sending.SENT: "Handed to the provider",
     Sending.DROPPED: "Not sent",
     Sending.FAILED: "Not delivered",
 }
 _BY_RECEIPT = {
-    Delivery.QUEUED: "Handed to the provider",
+    Delivery.QUEUED: BY_STATE[Sending.SENT],
     Delivery.SENT: "Sent",
     Delivery.FAILED: "Not delivered",
     Delivery.DELIVERED: "Delivered",
@@ -42,6 +45,8 @@ class Incoming(NamedTuple):
     text: str
     pin: Point | None
     is_tap: bool
+    remark: str | None
+    why: dict[str, Any] | None
     set_aside: bool
     files: Sequence[File]
 
@@ -60,6 +65,7 @@ class Outgoing(NamedTuple):
     state: Sending
     delivery: Delivery | None
     error: str | None
+    by_template: bool
     channel: Channel
 
     @property
@@ -73,10 +79,11 @@ class Outgoing(NamedTuple):
     @property
     def progress(self) -> str:
         if self.state is not Sending.SENT:
-            return f"{_BY_STATE[self.state]}: {self.error}" if self.error else _BY_STATE[self.state]
+            return f"{BY_STATE[self.state]}: {self.error}" if self.error else BY_STATE[self.state]
         if self.channel is Channel.SIMULATOR:  # a pretend phone reads the outbox itself, and sends no receipt
             return _BY_RECEIPT[Delivery.DELIVERED]
-        return _BY_RECEIPT[self.delivery or Delivery.QUEUED]
+        receipt = _BY_RECEIPT[self.delivery or Delivery.QUEUED]
+        return f"{receipt}, by template" if self.by_template else receipt
 
 
 Line = Incoming | Outgoing
@@ -113,10 +120,22 @@ def _incoming(view: View, *conditions: ColumnElement[bool], most: int) -> list[I
         for file in view.run(found):
             files[file.message_id].append(File(file.kind, file.fetch, file.stored_sha256))
     return [
-        Incoming(row.id, row.received_at, row.text, _pin(row), row.button is not None, row.set_aside, files[row.id])
+        Incoming(
+            row.id,
+            row.received_at,
+            row.text,
+            Point.of(row.lat, row.lon),
+            row.button is not None,
+            _remark(row),
+            row.why,
+            row.set_aside,
+            files[row.id],
+        )
         for row in rows
     ]
 
 
-def _pin(row: Row[Any]) -> Point | None:
-    return None if row.lat is None else Point(row.lat, row.lon)
+def _remark(row: Row[Any]) -> str | None:
+    if row.reacts_to:
+        return "Reacted to a message" if row.text else "Took a reaction back"
+    return "Edited an earlier message" if row.edited else None

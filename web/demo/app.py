@@ -19,9 +19,11 @@ from core.messaging.wire import Point
 from web import pages
 from web.app import create_app
 from web.console import case_file, queue, timeline
-from web.demo import guide
+from web.demo import guide, town_map
+from web.demo.autoplay import Autoplay
 from web.demo.sample_photos import SCENES
 from web.demo.samples import Sample
+from web.demo.scenarios import SCENARIOS
 from web.demo.town import PretendTown
 from web.sessions import Account
 
@@ -31,6 +33,8 @@ LONGEST_TEXT = 1600  # the most that an SMS can be
 STEPS_DONE = {
     Status.NEW: 1,
     Status.ASSIGNED: 2,
+    Status.ACCEPTED: 2,
+    Status.ON_HOLD: 2,
     Status.AWAITING_EVIDENCE: 2,
     Status.VERIFYING: 3,
     Status.RESOLVED: 4,
@@ -45,6 +49,7 @@ def create_demo_app(town: PretendTown) -> Flask:
     """The only way in without a password. It takes a pretend town, which cannot be opened on real settings."""
     app = create_app(town.runtime)
     app.extensions["civicline demo"] = town
+    app.extensions["civicline autoplay"] = Autoplay(town)
     # Or any website could point its own name at this machine and be let in.
     app.config["TRUSTED_HOSTS"] = [LOOPBACK, "localhost"]
     # Cookies ignore ports, so a shared name would sign the visitor out of a real gateway on this machine.
@@ -58,19 +63,18 @@ def create_demo_app(town: PretendTown) -> Flask:
 
 @blueprint.get("")
 def stage() -> str:
-    town = _town()
-    phones = [town.phones[owner] for owner in OWNERS]
-    return render_template("demo/stage.html", town_id=town.id, phones=phones, longest_text=LONGEST_TEXT)
+    return render_template("demo/stage.html", town_id=_town().id, map=town_map, longest_text=LONGEST_TEXT)
 
 
 @blueprint.get("/state")
 def state() -> dict[str, Any]:
     """The HTML of each part of the page that changes, by the id of its element."""
-    town = _town()
+    town, playing, caption = _town(), _autoplay().playing, _autoplay().caption
     with town.runtime.database.read() as view:
         advice, case, job = guide.advise(view, town), guide.case_in_focus(view), guide.job_in_hand(view)
         regions = {
-            "hint": _draw("hint", advice.hint),
+            "hint": _draw("hint", caption or advice.hint),
+            "scenarios": _draw("scenarios", SCENARIOS, playing),
             "pages": _draw("pages", town.phones["staff"].thread(view) if queue.backlog(view).dangers else []),
             "track": _draw("track", case, STEPS_DONE[case.status] if case else 0),
             "case": _draw("evidence", case and case_file.read(view, case)),
@@ -81,9 +85,11 @@ def state() -> dict[str, Any]:
             if owner == "crew" and job:
                 repair = town.samples.repair_of(view, job)
                 samples = [repair if sample.scene == repair.scene else sample for sample in samples]
+            offered = [] if playing else advice.suggestions[owner]
             regions |= {
+                f"{owner}-number": _draw("number", town.phones[owner]),
                 f"{owner}-thread": _draw("thread", owner, town.phones[owner].thread(view)),
-                f"{owner}-suggestions": _draw("suggestions", advice.suggestions[owner], advice.hint.owner == owner),
+                f"{owner}-suggestions": _draw("suggestions", offered, advice.hint.owner == owner),
                 f"{owner}-samples": _draw("samples", samples),
             }
     return {"town": town.id, "regions": regions}
@@ -95,7 +101,18 @@ def send(owner: str) -> Response:
     photo, pin = upload.read() if upload else None, _pin()
     if not text and photo is None and not pin:
         abort(400)
+    _autoplay().stop()
     _town().send(owner, text, photo, pin)
+    return Response(status=204)
+
+
+@blueprint.post("/scenarios")
+def play() -> Response:
+    """With no scenario, it stops the one that is playing."""
+    if name := request.form.get("scenario"):
+        _autoplay().start(SCENARIOS.get(name) or abort(400))
+    else:
+        _autoplay().stop()
     return Response(status=204)
 
 
@@ -110,6 +127,11 @@ def sample(scene: str, stage: str, seed: int) -> Response:
 def _town() -> PretendTown:
     town: PretendTown = current_app.extensions["civicline demo"]
     return town
+
+
+def _autoplay() -> Autoplay:
+    autoplay: Autoplay = current_app.extensions["civicline autoplay"]
+    return autoplay
 
 
 def _draw(region: str, *shown: object) -> str:

@@ -21,6 +21,7 @@ class Camera(NamedTuple):
     y: float
     zoom: float
     tilt: float  # radians
+    slant: float  # how much further off the street is for each step to the right, as a share of its distance
 
 
 class Light(NamedTuple):
@@ -58,15 +59,18 @@ class Canvas:
             self.oval(colour, x, y, width / 2, shines=shines)
 
     def jpeg(self, weather: Random) -> bytes:
-        """The finished picture, under soft cloud shadows. They set apart the fingerprints of two similar streets."""
-        patches = Image.frombytes("L", (8, 6), bytes(weather.choices((222, 255), k=8 * 6)))
-        shadows = patches.resize(SIZE, Image.Resampling.BICUBIC).convert("RGB")
+        """The finished picture, with cloud shadows and grain of its own, as no two real photos share theirs."""
+        image = self._image.reduce(_OVERSAMPLING)
+        for (columns, rows), darkest in (((8, 6), 222), ((160, 120), 236)):
+            patches = Image.frombytes("L", (columns, rows), bytes(weather.choices((darkest, 255), k=columns * rows)))
+            image = ImageChops.multiply(image, patches.resize(SIZE, Image.Resampling.BICUBIC).convert("RGB"))
         file = io.BytesIO()
-        ImageChops.multiply(self._image.reduce(_OVERSAMPLING), shadows).save(file, "JPEG", quality=90, subsampling=0)
+        image.save(file, "JPEG", quality=90, subsampling=0)
         return file.getvalue()
 
     def _project(self, spots: Iterable[Spot]) -> list[Spot]:
-        seen = (complex(x - self.camera.x, y - self.camera.y) * self._lens + self._middle for x, y in spots)
+        offsets = (complex(x - self.camera.x, y - self.camera.y) for x, y in spots)
+        seen = (offset / (1 + self.camera.slant * offset.real) * self._lens + self._middle for offset in offsets)
         return [(at.real, at.imag) for at in seen]
 
     def _lit(self, colour: str, shines: bool) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from web.demo.canvas import Camera, Canvas, Light, Spot
-from web.demo.street import IRON, SHADOW, draw_cat, draw_lamp, draw_sky, draw_street
+from web.demo.street import IRON, KERB, SHADOW, draw_cat, draw_lamp, draw_sky, draw_street
 
 _DAY = [
     Light("#6db7ea", "#d9f0fa", "#ffffff"),
@@ -41,7 +41,13 @@ def draw_sample(scene: str, repaired: bool, seed: int) -> bytes:
 
 
 def _aim(visit: Random, side: int, height: float, zoom: float) -> Camera:
-    return Camera(side * visit.uniform(15, 120), height + visit.uniform(-30, 30), zoom, visit.uniform(-0.035, 0.035))
+    return Camera(
+        x=side * visit.uniform(15, 120),
+        y=height + visit.uniform(-30, 30),
+        zoom=zoom,
+        tilt=visit.uniform(-0.035, 0.035),
+        slant=-side * visit.uniform(0.0003, 0.0006),
+    )
 
 
 def _pothole(canvas: Canvas, place: Random, repaired: bool) -> None:
@@ -129,11 +135,62 @@ def _graffiti(canvas: Canvas, place: Random, repaired: bool) -> None:
         canvas.line(sprays[2], [(88 - dx, -68 - dy), (88 + dx, -68 + dy)], 3)
 
 
+def _drain(canvas: Canvas, place: Random, repaired: bool) -> None:
+    top = KERB + 9
+    if not repaired:
+        _puddle(canvas, place, "#8fb4c4ee", top + 38, 190, 42)
+    canvas.box("#1d2027", -40, KERB, 80, 8)
+    canvas.shape("#a9adb3", [(-50, top), (50, top), (60, top + 38), (-60, top + 38)])
+    canvas.shape("#1d2027", [(-45, top + 3), (45, top + 3), (53, top + 34), (-53, top + 34)])
+    for bar in range(-36, 37, 12):
+        canvas.line("#7c828c", [(bar, top + 4), (bar * 1.18, top + 33)], 4.5)
+    if repaired:
+        return
+    canvas.oval("#5a4632", 0, top + 20, 46, 14)
+    for _ in range(70):
+        x, y = place.gauss(0, 32), top + place.gauss(20, 9)
+        dx, dy = place.uniform(6, 10), place.uniform(-4, 4)
+        leaf = place.choice(["#c8742b", "#e0a23a", "#8f4f24", "#a8402e", "#7a8a3a"])
+        canvas.shape(leaf, [(x - dx, y - dy), (x, y - 4), (x + dx, y + dy), (x, y + 4)])
+
+
+def _burst_main(canvas: Canvas, place: Random, repaired: bool) -> None:
+    y = 132
+    if repaired:
+        trench: list[Spot] = [(-120, y - 22), (120, y - 22), (134, y + 24), (-134, y + 24)]
+        canvas.shape("#454b57", trench)
+        canvas.line("#343943", [*trench, trench[0]], 2.5)
+        canvas.oval("#2b3038", 0, y, 24, 10)
+        canvas.oval("#3f7fc4", 0, y - 1, 19, 7.5)  # the cover of the new valve
+        return
+    _puddle(canvas, place, "#79b2d8dd", y + 4, 200, 48)
+    canvas.oval("#3a3630", 0, y, 46, 14)
+    for _ in range(26):
+        reach, height = place.uniform(-85, 85), place.uniform(80, 175)
+        arc = [(reach * step / 12, y - height * math.sin(math.pi * step / 14)) for step in range(13)]
+        canvas.line(place.choice(["#e6f5ffb0", "#a9d8f5b0"]), arc, place.uniform(2, 5))
+    for _ in range(60):
+        canvas.oval("#ffffffd0", place.gauss(0, 50), y - place.uniform(0, 190), place.uniform(1, 3))
+    for x in range(-36, 37, 12):
+        canvas.oval("#f4fbff", x, y + place.uniform(-6, 2), place.uniform(9, 14), 8)
+
+
+def _puddle(canvas: Canvas, place: Random, colour: str, y: float, rx: float, ry: float) -> None:
+    swell = place.uniform(0, math.tau)
+    reaches = [(math.tau * step / 60, 0.92 + 0.08 * math.sin(swell + math.tau * step / 12)) for step in range(60)]
+    canvas.shape(colour, [(rx * reach * math.cos(angle), y + ry * reach * math.sin(angle)) for angle, reach in reaches])
+    for _ in range(14):
+        x, level = place.uniform(-0.7, 0.6) * rx, y + place.uniform(-0.5, 0.6) * ry
+        canvas.line("#ffffff60", [(x, level), (x + place.uniform(12, 30), level)], 1.5)
+
+
 # How each scene's subject is drawn, and the height at which the camera is aimed.
 _SUBJECTS: dict[str, tuple[Callable[[Canvas, Random, bool], None], float]] = {
     "pothole": (_pothole, 32),
     "streetlight": (_streetlight, -75),
     "waste": (_waste, -50),
     "graffiti": (_graffiti, -70),
+    "drain": (_drain, 10),
+    "burst": (_burst_main, 15),
 }
 SCENES = tuple(_SUBJECTS)

@@ -10,7 +10,15 @@ from core.messaging.tables import attachments as attachment_table
 from core.storage.database import View
 from web.demo.sample_photos import draw_sample
 
-_SCENE_OF_CATEGORY = {"road": "pothole", "streetlight": "streetlight", "power": "streetlight", "graffiti": "graffiti"}
+_SCENE_OF_CATEGORY = {
+    "road": "pothole",
+    "streetlight": "streetlight",
+    "power": "streetlight",
+    "graffiti": "graffiti",
+    "drainage": "drain",
+    "sewer": "drain",
+    "water": "burst",
+}
 _ANY_STREET = "waste"
 
 

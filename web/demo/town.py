@@ -1,8 +1,10 @@
 """A fictional town on the real pipeline. Nothing of the operator's is read, and nothing leaves the process."""
 
+import itertools
 import secrets
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,10 +13,12 @@ from zoneinfo import ZoneInfo
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource
 from sqlalchemy import exists, or_, select
 
+from bot.places.library import import_files
 from channels.simulator import SimulatorAdapter
-from core.cases import dispatch
-from core.cases.categories import DEPARTMENTS
+from core.cases import categories, dispatch
 from core.jobs import LEASE, jobs
+from core.messaging import questions
+from core.messaging.questions import Question
 from core.messaging.tables import Sending, inbox, outbox
 from core.messaging.wire import Channel, Inbound, Point, Sender
 from core.people import conversations, staff
@@ -22,8 +26,9 @@ from core.people.crews import Member
 from core.people.staff import StaffMember
 from core.people.tables import Role
 from core.storage.database import View
-from web.console import transcript
+from web.console import contacts, transcript
 from web.console.transcript import Line, Outgoing
+from web.demo import town_map
 from web.demo.samples import Samples
 from workers.embedded import EmbeddedWorkers
 from workers.runtime import Runtime
@@ -33,6 +38,8 @@ NAME = "Sampleton"
 # 555-0100 to 555-0199 are set aside for fiction.
 NUMBERS = {"resident": "+12025550101", "crew": "+12025550102", "staff": "+12025550103"}
 MOST_LINES = 100
+LONGEST_WAIT_SECONDS = 60
+LOOK_EVERY_SECONDS = 0.02
 
 
 class _SealedSettings(Settings):
@@ -61,14 +68,26 @@ class PretendPhone:
         lines = transcript.latest(view, self.conversation_id, MOST_LINES)
         return [line for line in lines if not isinstance(line, Outgoing) or line.state is Sending.SENT]
 
+    def open_question(self, view: View) -> Question | None:
+        question = questions.last_sent(view, self.conversation_id, view.now)
+        return question if question and not question.closed_at else None
+
 
 class PretendTown:
     def __init__(self, folder: Path) -> None:
         self._simulator = SimulatorAdapter()
-        settings = _SealedSettings(civicline_name=NAME, civicline_data_dir=folder, civicline_timezone=_local_zone())
+        settings = _SealedSettings(
+            civicline_name=NAME,
+            civicline_quiet_hours="never",
+            civicline_data_dir=folder,
+            civicline_timezone=_local_zone(),
+        )
         self.runtime = Runtime(settings, simulator=self._simulator)
         self.samples = Samples()
         self.id = secrets.token_hex(4)
+        self.on_closing = ExitStack()
+        self._spare_numbers = (f"+1{area}55501{line:02}" for area in itertools.count(301) for line in range(100))
+        import_files(self.runtime.database, [town_map.places()])
         unknown_password = staff.hash_password(secrets.token_hex(32))
         with self.runtime.database.write() as tx:
             self.phones = {
@@ -76,8 +95,11 @@ class PretendTown:
                 for owner, number in NUMBERS.items()
             }
             # One phone is on every crew, so that any report reaches it.
-            roster = [Member(f"{each.title()} crew", each, NUMBERS["crew"], Channel.SIMULATOR) for each in DEPARTMENTS]
-            dispatch.import_roster(tx, roster)
+            roster = [
+                Member(f"{each.title()} crew", each, NUMBERS["crew"], Channel.SIMULATOR)
+                for each in categories.departments(tx)
+            ]
+            dispatch.import_roster(tx, self.runtime.town, roster)
             self.supervisor: StaffMember = staff.add(
                 tx, "demo", Role.SUPERVISOR, NUMBERS["staff"], Channel.SIMULATOR, "always", unknown_password
             )
@@ -86,7 +108,22 @@ class PretendTown:
         attached = () if photo is None else (self._simulator.attach(photo),)
         if photo:
             self.samples.note_sent(photo)
-        self.runtime.intake.accept([Inbound(secrets.token_hex(16), _sender(NUMBERS[owner]), text, attached, pin)])
+        sender = _sender(self.phones[owner].number)
+        self.runtime.intake.accept([Inbound(secrets.token_hex(16), sender, text, attached, pin)])
+
+    def new_resident(self, owner: str) -> PretendPhone:
+        number = next(self._spare_numbers)
+        with self.runtime.database.write() as tx:
+            return PretendPhone(owner, number, conversations.identify(tx, _sender(number)))
+
+    def has_opted_out(self, view: View, owner: str) -> bool:
+        conversation_id = self.phones[owner].conversation_id
+        return contacts.by_ids(view, [conversation_id])[conversation_id].opted_out
+
+    def wait_until_idle(self) -> None:
+        deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+        while self.is_busy() and time.monotonic() < deadline:
+            time.sleep(LOOK_EVERY_SECONDS)
 
     def is_busy(self) -> bool:
         """Whether anything is under way. Timers and held questions do not count."""
@@ -106,7 +143,7 @@ def pretend_town() -> Iterator[PretendTown]:
     """Running, in a temporary folder that is removed afterwards."""
     with TemporaryDirectory(prefix="civicline-demo-", ignore_cleanup_errors=True) as folder:
         town = PretendTown(Path(folder))
-        with town.runtime, EmbeddedWorkers(town.runtime):
+        with town.runtime, EmbeddedWorkers(town.runtime), town.on_closing:
             yield town
 
 

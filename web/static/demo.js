@@ -138,5 +138,12 @@ class Phone {
   }
 }
 
+document.querySelector(".plays").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const body = new FormData(event.target, event.submitter);
+  await fetch(event.target.action, { method: "POST", body }).catch(() => null); // the poll says if the demo has stopped
+  pollIn(AFTER_SENDING_MS);
+});
+
 document.querySelectorAll(".phone").forEach((element) => new Phone(element));
 poll();

@@ -1,0 +1,1 @@
+"""The page where a crew whose texts cannot carry a photo sends one."""
