@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from core.cases.categories import DEPARTMENTS
+from core.cases.categories import DEFAULTS
 from tests.processes import Installation
 from tests.programs import postgres_server, redis_server, until
 from tests.standins.providers import Providers
@@ -96,7 +96,7 @@ def main():
             settings["redis_url"] = stack.enter_context(redis_server())
             settings |= {"civicline_secret_key": "k" * 32, "civicline_media_url": (folder / "media").as_uri()}
         gateway = stack.enter_context(Installation(folder, stack.enter_context(Providers()), **settings))
-        gateway.hire(*DEPARTMENTS * 12)
+        gateway.hire(*sorted({category.department for category in DEFAULTS.values()}) * 12)
         gateway.start(["serve"], *[["worker"]] * options.rq)
         first = gateway.phone()
         first.post("hello")
