@@ -22,6 +22,7 @@ class Lexicon:
 
     def __init__(self) -> None:
         self._tables: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self._books: dict[str, PhraseBook] = {}
         for path in word_list_files():
             for table, lists in tomllib.loads(path.read_text(encoding="utf-8")).items():
                 for name, entries in lists.items():
@@ -33,7 +34,10 @@ class Lexicon:
         return ((name, phrase) for name, phrases in self._tables[table].items() for phrase in phrases)
 
     def book(self, table: str) -> PhraseBook:
-        return PhraseBook(self.entries(table))
+        """Built once, since each new model gets a new reader."""
+        if table not in self._books:
+            self._books[table] = PhraseBook(self.entries(table))
+        return self._books[table]
 
     def words(self, table: str, name: str) -> frozenset[str]:
         return frozenset(key for phrase in self._tables[table][name] for keys in spell_out(phrase) for key in keys)
