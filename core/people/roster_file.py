@@ -79,6 +79,6 @@ def _areas(area_named: Callable[[str], str | None], cell: str) -> list[str]:
 
 
 def _capacity(cell: str) -> int:
-    if not re.fullmatch(r"[1-9][0-9]{0,3}", cell):
+    if not re.fullmatch(r"[1-9][0-9]{0,3}([.,]0{1,2})?", cell):
         raise ValueError(f'"{cell}" is no count of open jobs, from 1 to 9999')
-    return int(cell)
+    return int(re.split("[.,]", cell)[0])

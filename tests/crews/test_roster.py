@@ -118,3 +118,11 @@ def test_the_jobs_of_a_crew_that_cannot_be_reached_are_flagged(town):
     assert town.case(waiting).status == "new"
     crew.send("START")
     assert (town.case(waiting).status, town.tasks()) == ("assigned", [])
+
+
+def test_a_change_of_category_alone_leaves_a_job_accepted(town):
+    crew, (_, number) = town.hire(), town.report()
+    crew.send("ok")
+    town.reassign(town.add_staff(), number, "roads", "sidewalk")
+    assert town.case(number).status == "accepted"
+    assert "sidewalk" in crew.inbox[-1]

@@ -110,7 +110,7 @@ def test_a_crews_before_photo_is_not_passed_off_as_the_residents(any_town):
     [
         ("sms", 0, None, "Told how it ended", "Handed to the provider"),
         ("sms", 0, "STOP", "Not told: they have opted out", "Not sent"),
-        ("sms", 11, None, "Not told yet", "Waiting for quiet hours to end"),
+        ("sms", 11, None, "Not told yet", "Waiting for a fit time"),
         ("whatsapp", 25, None, "Not told yet", "Held until they write"),
     ],
 )

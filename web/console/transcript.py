@@ -16,7 +16,7 @@ from core.storage.schema import columns
 BY_STATE = {
     Sending.SCHEDULED: "Scheduled",
     Sending.HELD: "Held behind an open question",
-    Sending.ASLEEP: "Waiting for quiet hours to end",
+    Sending.ASLEEP: "Waiting for a fit time",
     Sending.OUT_OF_WINDOW: "Held until they write",
     Sending.QUEUED: "Waiting to be sent",
     Sending.IN_FLIGHT: "Being sent",
