@@ -12,7 +12,7 @@ from bot.places.index import Coordinates, Index, Integers, Landmark, Street, pai
 from bot.places.names import ParsedStreet, StreetName, parse_street, standard_words, well_cased
 from bot.places.spelling import index_slips
 from bot.places.vocabulary import Vocabulary, shipped_vocabulary
-from bot.understanding.words import split
+from bot.understanding.words import keys_of
 from core.messaging.wire import Point
 from core.places.geometry import metres_across, middle
 from core.places.records import CORNER_JOINER, Kind, Record
@@ -152,7 +152,7 @@ class _Builder:
         }
 
     def _standard_words(self, name: str) -> list[str]:
-        return standard_words([word.key for word in split(name)], self._vocabulary)
+        return standard_words(keys_of(name), self._vocabulary)
 
     def _key(self, words: Sequence[str]) -> str:
         *stems, key = accumulate(words)

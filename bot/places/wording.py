@@ -15,12 +15,12 @@ def is_part_of(typed: str, place: str) -> bool:
     """Whether it says nothing that the place does not: "elm" and "14 elm street" are parts of "14 Elm St"."""
     vocabulary = shipped_vocabulary()
     words = {_standard(word) for word in split(typed) if word.key not in vocabulary.function_words}
-    return bool(words) and words <= set(standard(place).split())
+    return bool(words) and words <= _words(place)
 
 
 def chosen_among(labels: Sequence[str], answer: str) -> str | None:
     """The one that an answer such as "the south one" picks out."""
-    offered = {label: set(standard(label).split()) for label in labels}
+    offered = {label: _words(label) for label in labels}
     said = _affirmed(answer, set().union(*offered.values()))
     fitting = [label for label, words in offered.items() if said and said <= words]
     return fitting[0] if len(fitting) == 1 else None
@@ -28,7 +28,7 @@ def chosen_among(labels: Sequence[str], answer: str) -> str | None:
 
 def with_direction(place: str, text: str) -> str | None:
     """From "14 E Elm St" and "no, west not east", "14 W Elm St". "The west side of Elm" changes nothing."""
-    vocabulary, known = shipped_vocabulary(), set(standard(place).split())
+    vocabulary, known = shipped_vocabulary(), _words(place)
     old = next((word for word in split(place) if word.key in vocabulary.directions), None)
     new = _affirmed(text, known) - known
     if not old or len(new) != 1 or not new <= vocabulary.directions.keys():
@@ -41,7 +41,11 @@ def with_direction(place: str, text: str) -> str | None:
 
 
 def share_a_word(place: str, text: str) -> bool:
-    return not set(standard(place).split()).isdisjoint(standard(text).split())
+    return not _words(place).isdisjoint(_words(text))
+
+
+def _words(place: str) -> set[str]:
+    return set(standard(place).split())
 
 
 def _affirmed(text: str, expected: set[str]) -> set[str]:

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from bot.understanding.lexicon import Lexicon
 from bot.understanding.phrases import covers, tags_of
-from bot.understanding.words import Span, split, visible
+from bot.understanding.words import Span, keys_of, visible
 
 _QUOTATION: Final = re.compile(r'([^“"«„]{1,60})[“"«„](.*)[”"»“]\.?', re.DOTALL)
 _EMOJI: Final = re.compile("[\u203c\u2049\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
@@ -42,7 +42,7 @@ class Canned:
         return None
 
     def _form(self, lead: str) -> list[tuple[str, ...]]:
-        keys = [word.key for word in split(lead)]
+        keys = keys_of(lead)
         matches = self._tapbacks.find(keys)
         return [match.tags for match in matches] if covers(matches, keys) else []
 

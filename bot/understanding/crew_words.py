@@ -9,7 +9,7 @@ from babel import Locale
 
 from bot.understanding.lexicon import Lexicon
 from bot.understanding.phrases import covers, tags_of
-from bot.understanding.words import fold, split
+from bot.understanding.words import fold, keys_of
 
 _DAYS_IN = {"days": 1, "weeks": 7, "months": 30}
 _WRITTEN_DATE = re.compile(r"(?<![\d/.-])(?:(\d{4})-(\d\d)-(\d\d)|(\d\d?)[/.](\d\d?)(?:[/.](\d\d|\d{4}))?)(?![\d/-])")
@@ -45,7 +45,7 @@ class CrewWords:
                 self._months |= {fold(name.strip(".")): month for month, name in locale.months["format"][width].items()}
 
     def act(self, text: str) -> Act | None:
-        keys = [word.key for word in split(text)]
+        keys = keys_of(text)
         said = tags_of(self._acts.find(keys))
         # "ok" accepts a job only when it is all that they say.
         lettered = [key for key in keys if not key.isdecimal()]
@@ -55,7 +55,7 @@ class CrewWords:
 
     def says_why(self, text: str) -> bool:
         """Whether a request for a hold has more in it than the request and its date."""
-        keys = [word.key for word in split(text) if word.key.isalpha()]
+        keys = [key for key in keys_of(text) if key.isalpha()]
         keys = [key for key in keys if key not in self._weekdays and key not in self._months]
         bare = {at for book in (self._reasons, self._spans) for match in book.find(keys) for at in range(*match.span)}
         return len(bare) < len(keys)
@@ -66,7 +66,7 @@ class CrewWords:
             year, month, day, first, second, short_year = (int(part) if part else 0 for part in written.groups())
             month, day = (month, day) if year else (first, second) if month_first else (second, first)
             return _next(today, month, day, year or (short_year and 2000 + short_year % 100))
-        keys = [word.key for word in split(text)]
+        keys = keys_of(text)
         for at, key in enumerate(keys):
             beside = [int(other) for other in keys[max(at - 2, 0) : at + 2] if other.isdecimal() and len(other) <= 2]
             if key in self._months and beside:

@@ -4,7 +4,7 @@ from typing import Final
 
 from bot.understanding.lexicon import Lexicon
 from bot.understanding.phrases import tags_of
-from bot.understanding.words import split
+from bot.understanding.words import keys_of
 
 # The cue lists that tell one fault from another, unlike "street" or "broken".
 _FAULTS: Final = frozenset(
@@ -20,13 +20,9 @@ class Subjects:
 
     def faults_in(self, text: str, place: str | None = None) -> set[str]:
         """The cue lists that it draws on: "cancel the lamp one" is about a streetlight. Elm St is no tree."""
-        names = set(_keys(place or ""))
-        return tags_of(self._cues.find([key for key in _keys(text) if key not in names])) & _FAULTS
+        names = set(keys_of(place or ""))
+        return tags_of(self._cues.find([key for key in keys_of(text) if key not in names])) & _FAULTS
 
     def is_about_a_place(self, text: str) -> bool:
         """As "wrong address" is, without naming one."""
-        return bool(self._of_a_place.find(_keys(text)))
-
-
-def _keys(text: str) -> list[str]:
-    return [word.key for word in split(text)]
+        return bool(self._of_a_place.find(keys_of(text)))

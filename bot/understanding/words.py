@@ -58,6 +58,10 @@ def split(text: str) -> list[Word]:
     return words
 
 
+def keys_of(text: str) -> list[str]:
+    return [word.key for word in split(text)]
+
+
 def visible(text: str) -> str:
     """The text without the zero-width and direction marks that keyboards slip in."""
     return text if text.isascii() else _HIDDEN.sub("", text)

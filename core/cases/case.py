@@ -92,6 +92,10 @@ class Case(NamedTuple):
         return Location(self.located_by, self.address, self.point, self.address_key) if self.located_by else None
 
     @property
+    def is_disputed_again(self) -> bool:
+        return self.disputes > 1 and self.status is Status.ASSIGNED
+
+    @property
     def point(self) -> Point | None:
         return Point.of(self.lat, self.lon)
 

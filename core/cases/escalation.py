@@ -104,8 +104,7 @@ _REMINDERS = {Owner.CREW: _remind_crew, Owner.REPORTER: _remind_reporters, Owner
 
 def _raise(tx: Transaction, town: Town, case: Case, rung: Rung) -> None:
     role = Role.ADMIN if rung is Rung.MANAGER else Role.SUPERVISOR
-    awaits_inspection = case.disputes > 1 and case.status is Status.ASSIGNED
-    trouble = Trouble.DISPUTED if awaits_inspection else _TROUBLE[case.status]
+    trouble = Trouble.DISPUTED if case.is_disputed_again else _TROUBLE[case.status]
     tasks.add(tx, TaskKind.LATE, None, case_id=case.id, detail=trouble)
     told_at = paging.call_for_case(tx, town, case, trouble, role)
     _climb(tx, case, Event.RAISED, rung, f"{trouble.replace('_', ' ')}; to the {rung.name.lower()}", told_at)

@@ -50,13 +50,15 @@ def is_superseded(view: View, letter: Letter) -> bool:
 
 def quiet_until(view: View, town: Town, letter: Letter) -> datetime | None:
     """Routine notices wait for the morning, unless their recipient has only just written."""
-    if letter.restricted and letter.lane == Lane.NOTICE and _is_a_resident(view, letter):
-        # An unprompted text would bring what they told us to the top of a phone that somebody else may see.
-        return None if _heard_within(view, letter, AWAKE_FOR) else view.now + LOOK_AT_HELD_AGAIN
-    local_time = view.now.astimezone(town.zone)
-    if letter.lane != Lane.NOTICE or not town.quiet_hours.include(local_time):
+    if letter.lane != Lane.NOTICE:
         return None
-    return None if _heard_within(view, letter, AWAKE_FOR) else town.quiet_hours.end_after(local_time)
+    if letter.restricted and _is_a_resident(view, letter):
+        # An unprompted text would bring what they told us to the top of a phone that somebody else may see.
+        return None if _has_just_written(view, letter) else view.now + LOOK_AT_HELD_AGAIN
+    local_time = view.now.astimezone(town.zone)
+    if not town.quiet_hours.include(local_time):
+        return None
+    return None if _has_just_written(view, letter) else town.quiet_hours.end_after(local_time)
 
 
 def is_outside_window(view: View, letter: Letter) -> bool:
@@ -88,6 +90,6 @@ def _is_a_resident(view: View, letter: Letter) -> bool:
     return view.run(person.where(_GAVE_IT_FOR_WORK)).first() is None
 
 
-def _heard_within(view: View, letter: Letter, span: timedelta) -> bool:
+def _has_just_written(view: View, letter: Letter) -> bool:
     heard_at = view.run(_LAST_HEARD, conversation=letter.conversation_id).scalar()
-    return heard_at is not None and view.now - heard_at <= span
+    return heard_at is not None and view.now - heard_at <= AWAKE_FOR

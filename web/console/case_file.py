@@ -53,7 +53,7 @@ class CaseFile:
     @property
     def awaits_inspection(self) -> bool:
         """A second dispute reopens the case with no word to the crew, and leaves the next step to a supervisor."""
-        return self.case.disputes > 1 and self.case.status is Status.ASSIGNED and self.case.rung == Rung.MANAGER
+        return self.case.is_disputed_again and self.case.rung == Rung.MANAGER
 
     @property
     def owner(self) -> Owner:
